@@ -1,0 +1,25 @@
+/* Arithmetic on vivace_int beyond the public calls. All of it runs on the numbers' own limbs. */
+#pragma once
+
+#include "vivace.h"
+
+typedef __int128 vv_wide;
+
+void vv_int_set_wide(vivace_int *number, vv_wide value);
+
+/* Returns false if the magnitude is 2^126 or more, so that two results can still be added. */
+bool vv_int_get_wide(const vivace_int *number, vv_wide *value);
+
+/* Copies only the limbs in use. */
+void vv_int_copy(vivace_int *to, const vivace_int *from);
+
+void vv_int_add_wide(vivace_int *number, vv_wide addend);
+
+/* The magnitude, modulo a divisor that is not 0. */
+uint64_t vv_int_remainder(const vivace_int *number, uint64_t divisor);
+
+/* Whether the magnitude is below 2^VIVACE_INT_BITS. */
+bool vv_int_within_limit(const vivace_int *number);
+
+/* Infinite where the number is too large for a double. */
+double vv_int_to_double(const vivace_int *number);

@@ -1,0 +1,98 @@
+#include "base/machine.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/context.h"
+
+unsigned vv_available_cores(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
+}
+
+/* The number in a cgroup's file; SIZE_MAX if the file is missing or says "max". */
+static size_t read_limit(const char *root, const char *group, const char *name) {
+    char path[PATH_MAX + 64];
+    (void)snprintf(path, sizeof path, "%s%s/%s", root, group, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return SIZE_MAX;
+    char text[32];
+    size_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    (void)fclose(file);
+    return limit ? limit : SIZE_MAX;
+}
+
+/* A limit on any ancestor binds too. Shortens `group` on the way up. */
+static size_t least_limit(const char *root, char *group, const char *name) {
+    size_t least = read_limit(root, group, name);
+    for (char *slash; (slash = strrchr(group, '/'));) {
+        *slash = '\0';
+        size_t limit = read_limit(root, group, name);
+        least = VV_MIN(least, limit);
+    }
+    return least;
+}
+
+static size_t cgroup_memory(void) {
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups)
+        return SIZE_MAX;
+    size_t least = SIZE_MAX;
+    char line[PATH_MAX];
+    while (fgets(line, sizeof line, groups)) {
+        line[strcspn(line, "\n")] = '\0';
+        char *version_1 = strstr(line, ":memory:");
+        size_t limit = SIZE_MAX;
+        if (version_1)
+            limit = least_limit("/sys/fs/cgroup/memory", version_1 + strlen(":memory:"),
+                                "memory.limit_in_bytes");
+        else if (strncmp(line, "0::", 3) == 0)
+            limit = least_limit("/sys/fs/cgroup", line + 3, "memory.max");
+        least = VV_MIN(least, limit);
+    }
+    (void)fclose(groups);
+    return least;
+}
+
+size_t vv_available_memory(void) {
+    size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    size_t least = cgroup_memory();
+    least = VV_MIN(least, physical);
+    struct rlimit address_space;
+    if (getrlimit(RLIMIT_AS, &address_space) == 0)
+        least = VV_MIN(least, address_space.rlim_cur);
+    return least;
+}
+
+vivace_simd vv_best_simd(void) {
+#if defined(VV_GENERIC_VECTORS)
+    return VIVACE_SIMD_AVX512; /* a test build, in which every width runs on any CPU */
+#elif defined(__x86_64__)
+    /* These tests include the operating system's support for the wider registers. */
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+        return VIVACE_SIMD_BASELINE;
+    bool wide = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq");
+    return wide ? VIVACE_SIMD_AVX512 : VIVACE_SIMD_AVX2;
+#else
+    return VIVACE_SIMD_BASELINE;
+#endif
+}
+
+double vv_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

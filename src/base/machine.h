@@ -1,0 +1,14 @@
+/* What the machine offers this process. */
+#pragma once
+
+#include "vivace.h"
+
+unsigned vv_available_cores(void);
+
+/* The least of physical memory, the cgroup's limit and the address-space limit, in bytes. */
+size_t vv_available_memory(void);
+
+vivace_simd vv_best_simd(void);
+
+/* Seconds on a monotonic clock. */
+double vv_now(void);

@@ -1,0 +1,18 @@
+/* All threading sits behind this one parallel loop. */
+#pragma once
+
+#include "base/context.h"
+
+enum { VV_MAX_THREADS = 256 };
+
+/* `worker` is below the number of workers asked for; no two tasks have the same one at once. */
+typedef void vv_task_fn(void *job, size_t task, unsigned worker);
+
+/* Runs tasks 0 to count - 1 on up to `workers` threads, the caller among them, and returns when
+ * all are done. Each worker starts on the same share every time, which keeps its cache warm, and
+ * then helps the others. A thread that is slow to arrive, or cannot be started, is not waited for,
+ * so this never fails. */
+void vv_parallel(vv_context *context, unsigned workers, size_t count, vv_task_fn *task, void *job);
+
+/* Ends the threads; the next parallel loop starts them again. */
+void vv_pool_stop(vv_context *context);

@@ -1,0 +1,26 @@
+/* The driver keeps a pattern's cells in an engine or at rest, and moves them between the two.
+ *
+ * While `engine` is set it holds the cells, and `pattern.cells` is empty but for its origin. */
+#pragma once
+
+#include "engine/engine.h"
+
+typedef struct vv_driver {
+    vv_context *context;
+    vv_pattern pattern;
+    vv_engine *engine;
+    const vv_engine_type *forced; /* NULL for `auto` */
+    vivace_progress_fn *progress;
+    void *user;
+} vv_driver;
+
+/* Brings the cells back to `pattern` and ends the engine. */
+vivace_status vv_driver_rest(vv_driver *driver);
+
+/* Ends the engine, and drops the cells that it holds. */
+void vv_driver_drop(vv_driver *driver);
+
+/* The engine that holds the cells, or the one that the next advance starts with. */
+const vv_engine_type *vv_driver_engine(const vv_driver *driver);
+
+vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations);

@@ -1,0 +1,43 @@
+#include "engine/engine.h"
+
+#include "base/memory.h"
+
+const vv_engine_type *vv_engine_type_at(size_t index) {
+    static const vv_engine_type *const types[] = {
+        NULL,
+    };
+    return index < VV_COUNT(types) ? types[index] : NULL;
+}
+
+vivace_status vv_engine_create(vv_context *context, const vv_engine_type *type, const vv_rule *rule,
+                               const vv_cells *cells, vv_engine **engine) {
+    if (type->accepts)
+        VV_TRY(type->accepts(context, rule));
+    vv_engine *created = vv_allocate(context, 1, type->size);
+    if (!created)
+        return VIVACE_NO_MEMORY;
+    *created = (vv_engine){type, context, *rule};
+    vivace_status status = type->load(created, cells);
+    if (status == VIVACE_OK)
+        *engine = created;
+    else
+        vv_engine_destroy(created);
+    return status;
+}
+
+void vv_engine_destroy(vv_engine *engine) {
+    if (!engine)
+        return;
+    engine->type->release(engine);
+    vv_release(engine->context, engine);
+}
+
+vivace_status vv_engine_export(vv_engine *engine, vv_cells *cells) {
+    const vv_engine_type *type = engine->type;
+    vivace_status status =
+        type->export_cells ? type->export_cells(engine, cells)
+                           : type->read(engine, vv_grid_rect(engine->rule.grid), &cells->blocks);
+    if (status != VIVACE_OK)
+        vv_blocks_release(&cells->blocks);
+    return status;
+}

@@ -1,0 +1,59 @@
+/* The one interface behind which every engine sits.
+ *
+ * An engine holds the cells of one pattern under one rule, in the coordinates of the vv_cells that
+ * it loaded. Whatever fails, it still holds a whole generation, and a failed edit changes nothing.
+ * Rectangles lie within the grid, and so do the cells that an engine is given.
+ */
+#pragma once
+
+#include "engine/run.h"
+#include "pattern/pattern.h"
+
+/* The first member of every engine's own struct. */
+typedef struct vv_engine {
+    const struct vv_engine_type *type;
+    vv_context *context;
+    vv_rule rule;
+} vv_engine;
+
+typedef struct vv_engine_type {
+    const char *name;
+    size_t size; /* of the engine's own struct */
+
+    /* Fails, with the reason, if the engine cannot run this rule and grid here. NULL if it runs
+     * them all. */
+    vivace_status (*accepts)(vv_context *context, const vv_rule *rule);
+
+    /* Fills a struct that is zeroed after its vv_engine. `release` follows even a failure. */
+    vivace_status (*load)(vv_engine *engine, const vv_cells *cells);
+    void (*release)(vv_engine *engine);
+
+    /* Works on the run until its slice ends. */
+    vivace_status (*advance)(vv_engine *engine, vv_run *run);
+
+    /* Adds the cells within `rect`, and no others, to `blocks`. */
+    vivace_status (*read)(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
+
+    /* Replaces the cells within `rect` by `blocks`, which has none outside it. An engine may
+     * answer VIVACE_UNSUPPORTED; the edit is then made on its exported cells. */
+    vivace_status (*write)(vv_engine *engine, vv_rect rect, const vv_blocks *blocks);
+
+    vivace_status (*population)(vv_engine *engine, vivace_int *population);
+    vivace_status (*bounds)(vv_engine *engine, vivace_box *bounds);
+
+    /* Fills empty cells that have the origin of those loaded. NULL if reading everything will do;
+     * an engine that holds a tree hands it over here. */
+    vivace_status (*export_cells)(vv_engine *engine, vv_cells *cells);
+} vv_engine_type;
+
+/* The engines in this build, counted from 0; NULL past the last. */
+const vv_engine_type *vv_engine_type_at(size_t index);
+
+vivace_status vv_engine_create(vv_context *context, const vv_engine_type *type, const vv_rule *rule,
+                               const vv_cells *cells, vv_engine **engine);
+
+/* Accepts NULL. */
+void vv_engine_destroy(vv_engine *engine);
+
+/* Fills empty cells, and leaves them empty on failure. */
+vivace_status vv_engine_export(vv_engine *engine, vv_cells *cells);

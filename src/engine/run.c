@@ -1,0 +1,56 @@
+#include "engine/run.h"
+
+#include "base/machine.h"
+
+static const double CLOCK_INTERVAL = 10e-6;
+
+/* Moves generations from `far` to `near` so that `near` is at least 2^62 or all there is. Whole
+ * multiples of 2^62 stay behind, which keeps the low bits that engines pick their steps by. */
+static void refill(vv_run *run) {
+    const uint64_t unit = UINT64_C(1) << 62;
+    if (run->near >= unit || run->far.size == 0)
+        return;
+    uint64_t moved = run->far.size == 1 && run->far.limbs[0] < unit
+                         ? run->far.limbs[0]
+                         : unit + run->far.limbs[0] % unit;
+    run->near += moved;
+    vv_int_add_wide(&run->far, -(vv_wide)moved);
+}
+
+void vv_run_init(vv_run *run, vv_context *context, const vivace_int *generations) {
+    run->context = context;
+    run->near = 0;
+    vv_int_copy(&run->far, generations);
+    refill(run);
+    vv_run_allow(run, 0, 0);
+}
+
+void vv_run_left(const vv_run *run, vivace_int *generations) {
+    vv_int_copy(generations, &run->far);
+    vv_int_add_wide(generations, run->near);
+}
+
+void vv_run_allow(vv_run *run, uint64_t generations, double deadline) {
+    run->allowance = generations;
+    run->deadline = deadline;
+    run->unclocked = 0;
+    run->late = false;
+}
+
+void vv_run_count(vv_run *run, uint64_t generations, double seconds) {
+    run->near -= generations;
+    run->allowance -= generations;
+    refill(run);
+    run->unclocked += seconds;
+    if (run->unclocked < CLOCK_INTERVAL)
+        return;
+    run->unclocked = 0;
+    run->late = vv_now() >= run->deadline ||
+                atomic_load_explicit(&run->context->cancelled, memory_order_relaxed);
+}
+
+void vv_run_skip_periods(vv_run *run, uint64_t period) {
+    vv_run_left(run, &run->far);
+    run->near = vv_int_remainder(&run->far, period);
+    run->far.size = 0;
+}

@@ -1,0 +1,41 @@
+/* A run is an order to advance, and the account of how far it has come. An engine works on it in
+ * slices: it steps while vv_run_continues(), and books each step with vv_run_count(). */
+#pragma once
+
+#include "base/context.h"
+#include "base/integer.h"
+
+typedef struct vv_run {
+    vv_context *context;
+    /* The generations still to go are `near` + `far`. Steps are taken from `near`, so they need no
+     * big arithmetic; it is 0 only when the run is over. */
+    uint64_t near;
+    vivace_int far;
+    uint64_t allowance; /* generations until the slice ends */
+    double deadline;    /* on vv_now()'s clock; the slice also ends here */
+    double unclocked;   /* estimated seconds of work since the clock was read */
+    bool late;
+} vv_run;
+
+void vv_run_init(vv_run *run, vv_context *context, const vivace_int *generations);
+
+void vv_run_left(const vv_run *run, vivace_int *generations);
+
+/* Starts a slice. */
+void vv_run_allow(vv_run *run, uint64_t generations, double deadline);
+
+/* The most generations that the next step may take. */
+static inline uint64_t vv_run_limit(const vv_run *run) {
+    return VV_MIN(run->near, run->allowance);
+}
+
+static inline bool vv_run_continues(const vv_run *run) {
+    return vv_run_limit(run) > 0 && !run->late;
+}
+
+/* Books a step. A rough guess at its `seconds` decides when the clock and the cancel flag are
+ * next looked at. */
+void vv_run_count(vv_run *run, uint64_t generations, double seconds);
+
+/* Drops all the whole periods from what is left, for a pattern that is known to repeat. */
+void vv_run_skip_periods(vv_run *run, uint64_t period);

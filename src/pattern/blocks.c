@@ -1,0 +1,165 @@
+#include "pattern/blocks.h"
+
+#include <string.h>
+
+#include "base/bits.h"
+
+vv_blocks vv_blocks_empty(vv_context *context, unsigned states) {
+    unsigned planes = 32 - (unsigned)__builtin_clz(states - 1);
+    size_t item_size = sizeof(uint64_t) * VV_ZONE * planes;
+    return (vv_blocks){{.context = context, .item_size = item_size}, planes};
+}
+
+void vv_blocks_release(vv_blocks *blocks) {
+    vv_directory_release(&blocks->directory);
+}
+
+uint64_t *vv_blocks_touch(vv_blocks *blocks, vv_key zone) {
+    uint32_t id = vv_directory_add(&blocks->directory, zone);
+    return id ? vv_block(blocks, id) : NULL;
+}
+
+void vv_blocks_get_patch(const vv_blocks *blocks, vv_wide x, vv_wide y, uint64_t *rows,
+                         int height) {
+    if (blocks->directory.count == 0) {
+        memset(rows, 0, (size_t)height * sizeof *rows);
+        return;
+    }
+    int shift = (int)(x & (VV_ZONE - 1));
+    for (int done = 0, count; done < height; done += count) {
+        int top = (int)((y + done) & (VV_ZONE - 1));
+        count = VV_MIN(height - done, VV_ZONE - top);
+        vv_key zone = vv_zone_of(x, y + done);
+        vv_key next = {zone.x + 1, zone.y};
+        const uint64_t *west = vv_block(blocks, vv_directory_find(&blocks->directory, zone));
+        const uint64_t *east =
+            vv_block(blocks, shift ? vv_directory_find(&blocks->directory, next) : 0);
+        for (int i = 0; i < count; i++)
+            rows[done + i] = west[top + i] >> shift | east[top + i] << (-shift & 63);
+    }
+}
+
+/* ORs rows, moved left and then right by the given bits, into a zone if any cell is left. */
+static vivace_status add_rows(vv_blocks *blocks, vv_key zone, int top, const uint64_t *rows,
+                              int count, int left, int right) {
+    uint64_t any = 0;
+    for (int i = 0; i < count; i++)
+        any |= rows[i];
+    if ((any << left >> right) == 0)
+        return VIVACE_OK;
+    uint64_t *block = vv_blocks_touch(blocks, zone);
+    if (!block)
+        return VIVACE_NO_MEMORY;
+    for (int i = 0; i < count; i++)
+        block[top + i] |= rows[i] << left >> right;
+    return VIVACE_OK;
+}
+
+vivace_status vv_blocks_add_patch(vv_blocks *blocks, vv_wide x, vv_wide y, const uint64_t *rows,
+                                  int height) {
+    int shift = (int)(x & (VV_ZONE - 1));
+    for (int done = 0, count; done < height; done += count) {
+        int top = (int)((y + done) & (VV_ZONE - 1));
+        count = VV_MIN(height - done, VV_ZONE - top);
+        vv_key zone = vv_zone_of(x, y + done);
+        vv_key next = {zone.x + 1, zone.y};
+        VV_TRY(add_rows(blocks, zone, top, rows + done, count, shift, 0));
+        if (shift)
+            VV_TRY(add_rows(blocks, next, top, rows + done, count, 0, VV_ZONE - shift));
+    }
+    return VIVACE_OK;
+}
+
+/* Copies the cells of `rect` from one block of a zone to another. */
+static void copy_cells(vv_blocks *blocks, uint32_t id, vv_rect rect, const uint64_t *from) {
+    vv_rect zone = vv_block_rect(blocks, id);
+    rect = vv_rect_meet(rect, zone);
+    uint64_t columns = vv_bit_range(rect.left - zone.left, rect.right - zone.left);
+    size_t top = (size_t)(rect.top - zone.top);
+    size_t bottom = (size_t)(rect.bottom - zone.top);
+    uint64_t *to = vv_block(blocks, id);
+    for (size_t plane = 0; plane < blocks->planes; plane++)
+        for (size_t i = plane * VV_ZONE + top; i < plane * VV_ZONE + bottom; i++)
+            to[i] ^= (to[i] ^ from[i]) & columns;
+}
+
+vivace_status vv_blocks_paste(vv_blocks *blocks, vv_rect rect, const vv_blocks *from) {
+    /* Empty blocks are harmless, so all that can fail comes before the first change. */
+    vv_search sources = vv_blocks_search(from, rect);
+    for (uint32_t id; (id = vv_search_next(&sources));)
+        if (!vv_blocks_touch(blocks, from->directory.keys[id]))
+            return VIVACE_NO_MEMORY;
+    vv_search targets = vv_blocks_search(blocks, rect);
+    for (uint32_t id; (id = vv_search_next(&targets));) {
+        uint32_t source = vv_directory_find(&from->directory, blocks->directory.keys[id]);
+        copy_cells(blocks, id, rect, source ? vv_block(from, source) : vv_block(blocks, 0));
+    }
+    return VIVACE_OK;
+}
+
+/* The cells of a block whose state is not 0. `merged` is room for them. */
+static const uint64_t *occupied(const vv_blocks *blocks, uint32_t id, uint64_t merged[VV_ZONE]) {
+    const uint64_t *block = vv_block(blocks, id);
+    if (blocks->planes == 1)
+        return block;
+    memset(merged, 0, VV_ZONE * sizeof *merged);
+    for (unsigned i = 0; i < blocks->planes * VV_ZONE; i++)
+        merged[i % VV_ZONE] |= block[i];
+    return merged;
+}
+
+uint64_t vv_blocks_population(const vv_blocks *blocks) {
+    uint64_t population = 0;
+    uint64_t merged[VV_ZONE];
+    for (uint32_t id = 1; id < blocks->directory.end; id++)
+        population += vv_count_bits(occupied(blocks, id, merged), VV_ZONE);
+    return population;
+}
+
+vv_rect vv_patch_bounds(vv_wide x, vv_wide y, const uint64_t *rows, int height) {
+    uint64_t columns = 0;
+    for (int i = 0; i < height; i++)
+        columns |= rows[i];
+    if (columns == 0)
+        return VV_NOWHERE;
+    int top = 0;
+    while (rows[top] == 0)
+        top++;
+    while (rows[height - 1] == 0)
+        height--;
+    return (vv_rect){x + __builtin_ctzll(columns), y + top, x + 64 - __builtin_clzll(columns),
+                     y + height};
+}
+
+void vv_patch_clip(vv_wide x, vv_wide y, uint64_t *rows, int height, vv_rect keep) {
+    uint64_t columns = vv_bit_range(keep.left - x, keep.right - x);
+    uint64_t kept_rows = vv_bit_range(keep.top - y, keep.bottom - y);
+    for (int i = 0; i < height; i++)
+        rows[i] &= columns & -(kept_rows >> i & 1);
+}
+
+vv_rect vv_blocks_bounds(const vv_blocks *blocks) {
+    vv_rect bounds = VV_NOWHERE;
+    uint64_t merged[VV_ZONE];
+    for (uint32_t id = 1; id < blocks->directory.end; id++) {
+        vv_rect zone = vv_block_rect(blocks, id);
+        if (!vv_rect_holds(bounds, zone))
+            bounds = vv_rect_join(bounds, vv_patch_bounds(zone.left, zone.top,
+                                                          occupied(blocks, id, merged), VV_ZONE));
+    }
+    return bounds;
+}
+
+static bool has_blocks_of(const vv_blocks *blocks, const vv_blocks *other) {
+    for (uint32_t id = 1; id < other->directory.end; id++) {
+        uint32_t twin = vv_directory_find(&blocks->directory, other->directory.keys[id]);
+        const uint64_t *block = twin ? vv_block(blocks, twin) : vv_block(other, 0);
+        if (memcmp(block, vv_block(other, id), other->directory.item_size) != 0)
+            return false;
+    }
+    return true;
+}
+
+bool vv_blocks_equal(const vv_blocks *a, const vv_blocks *b) {
+    return has_blocks_of(a, b) && has_blocks_of(b, a);
+}

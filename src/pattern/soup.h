@@ -1,0 +1,6 @@
+#pragma once
+
+#include "pattern/blocks.h"
+
+/* Adds random cells in `rect`, each live with probability `density` (0 to 1). */
+vivace_status vv_blocks_add_soup(vv_blocks *blocks, vv_rect rect, double density, uint64_t seed);

@@ -1,0 +1,144 @@
+/* Reading and editing a universe's cells. */
+#include <string.h>
+
+#include "pattern/bytes.h"
+#include "pattern/soup.h"
+#include "universe/universe.h"
+
+/* A world coordinate as seen from an origin; if that is out of reach, another that is too. */
+static vv_wide local_coordinate(int64_t world, const vivace_int *origin) {
+    vv_wide offset = 0;
+    return vv_int_get_wide(origin, &offset) ? world - offset : 4 * VV_REACH;
+}
+
+static vv_rect local_rect(const vivace_universe *universe, vivace_rect rect) {
+    const vv_cells *cells = &universe->driver.pattern.cells;
+    return vv_rect_at(local_coordinate(rect.x, &cells->origin_x),
+                      local_coordinate(rect.y, &cells->origin_y), rect.width, rect.height);
+}
+
+static vv_rect grid_of(const vivace_universe *universe) {
+    return vv_grid_rect(universe->driver.pattern.rule.grid);
+}
+
+static vivace_status check_array(vivace_universe *universe, vivace_rect rect, size_t stride) {
+    size_t size = 0;
+    if (stride < rect.width || __builtin_mul_overflow(rect.height, stride, &size))
+        return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
+                       "no array has that width, height and stride");
+    return VIVACE_OK;
+}
+
+vivace_status vivace_get_cells(vivace_universe *universe, vivace_rect rect, uint8_t *states,
+                               size_t stride) {
+    VV_TRY(check_array(universe, rect, stride));
+    vv_rect local = local_rect(universe, rect);
+    if (vv_rect_is_empty(local))
+        return VIVACE_OK;
+    vv_engine *engine = universe->driver.engine;
+    vv_rect inside = vv_rect_meet(local, grid_of(universe));
+    vivace_status status = VIVACE_OK;
+    if (engine && !vv_rect_is_empty(inside))
+        status = engine->type->read(engine, inside, &universe->transit);
+    if (status == VIVACE_OK)
+        vv_blocks_to_bytes(engine ? &universe->transit : &universe->driver.pattern.cells.blocks,
+                           local, states, stride);
+    vv_directory_clear(&universe->transit.directory);
+    return status;
+}
+
+static vivace_status check_reach(vivace_universe *universe, vv_rect rect) {
+    if (vv_rect_holds((vv_rect){-VV_REACH, -VV_REACH, VV_REACH, VV_REACH}, rect))
+        return VIVACE_OK;
+    return VV_FAIL(&universe->context, VIVACE_TOO_LARGE,
+                   "those cells are more than 2^66 cells away from the pattern");
+}
+
+/* Replaces the cells in `rect` by those in transit. */
+static vivace_status apply_edit(vivace_universe *universe, vv_rect rect) {
+    vv_rect grid = grid_of(universe);
+    vv_blocks *edit = &universe->transit;
+    if (!vv_rect_holds(grid, rect) && !vv_rect_holds(grid, vv_blocks_bounds(edit)))
+        return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
+                       "a live cell would be outside the grid of %s", universe->rule_text);
+    rect = vv_rect_meet(rect, grid);
+    if (vv_rect_is_empty(rect))
+        return VIVACE_OK;
+    vv_engine *engine = universe->driver.engine;
+    if (engine) {
+        vivace_status status = engine->type->write(engine, rect, edit);
+        if (status != VIVACE_UNSUPPORTED)
+            return status;
+        VV_TRY(vv_driver_rest(&universe->driver));
+    }
+    vv_blocks *blocks = &universe->driver.pattern.cells.blocks;
+    if (blocks->directory.count > 0)
+        return vv_blocks_paste(blocks, rect, edit);
+    vv_blocks none = *blocks; /* a swap saves a second copy of a large first edit */
+    *blocks = *edit;
+    *edit = none;
+    return VIVACE_OK;
+}
+
+/* Applies the edit in transit if making it went well, and clears it either way. */
+static vivace_status finish_edit(vivace_universe *universe, vv_rect rect, vivace_status status) {
+    if (status == VIVACE_OK)
+        status = apply_edit(universe, rect);
+    vv_directory_clear(&universe->transit.directory);
+    return status;
+}
+
+vivace_status vivace_set_cells(vivace_universe *universe, vivace_rect rect, const uint8_t *states,
+                               size_t stride) {
+    VV_TRY(check_array(universe, rect, stride));
+    vv_rect local = local_rect(universe, rect);
+    if (vv_rect_is_empty(local))
+        return VIVACE_OK;
+    VV_TRY(check_reach(universe, local));
+    unsigned state_count = universe->driver.pattern.rule.states;
+    return finish_edit(
+        universe, local,
+        vv_blocks_from_bytes(&universe->transit, local, states, stride, state_count));
+}
+
+vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, double density,
+                               uint64_t seed) {
+    if (!(density >= 0 && density <= 1))
+        return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
+                       "the density must be from 0 to 1, not %g", density);
+    vv_rect local = local_rect(universe, rect);
+    if (vv_rect_is_empty(local))
+        return VIVACE_OK;
+    VV_TRY(check_reach(universe, local));
+    if (!vv_rect_holds(grid_of(universe), local))
+        return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
+                       "the soup would reach outside the grid of %s", universe->rule_text);
+    return finish_edit(universe, local,
+                       vv_blocks_add_soup(&universe->transit, local, density, seed));
+}
+
+vivace_status vivace_get_cell(vivace_universe *universe, int64_t x, int64_t y, uint8_t *state) {
+    return vivace_get_cells(universe, (vivace_rect){x, y, 1, 1}, state, 1);
+}
+
+vivace_status vivace_set_cell(vivace_universe *universe, int64_t x, int64_t y, uint8_t state) {
+    return vivace_set_cells(universe, (vivace_rect){x, y, 1, 1}, &state, 1);
+}
+
+vivace_status vivace_population(vivace_universe *universe, vivace_int *population) {
+    vv_engine *engine = universe->driver.engine;
+    if (engine)
+        return engine->type->population(engine, population);
+    vv_cells_population(&universe->driver.pattern.cells, population);
+    return VIVACE_OK;
+}
+
+vivace_status vivace_bounds(vivace_universe *universe, vivace_box *bounds) {
+    vv_engine *engine = universe->driver.engine;
+    if (engine)
+        VV_TRY(engine->type->bounds(engine, bounds));
+    else
+        vv_cells_bounds(&universe->driver.pattern.cells, bounds);
+    vv_cells_to_world(&universe->driver.pattern.cells, bounds);
+    return VIVACE_OK;
+}

@@ -1,0 +1,185 @@
+/* A universe's life cycle, options, rule and time. */
+#include "universe/universe.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/machine.h"
+#include "base/pool.h"
+
+vivace_options vivace_defaults(void) {
+    return (vivace_options){.engine = "auto"};
+}
+
+static void note_rule(vivace_universe *universe) {
+    const vv_rule *rule = &universe->driver.pattern.rule;
+    vv_rule_text(rule, universe->rule_text);
+    vv_blocks_release(&universe->transit);
+    universe->transit = vv_blocks_empty(&universe->context, rule->states);
+}
+
+vivace_universe *vivace_create(void) {
+    vivace_universe *universe = calloc(1, sizeof *universe);
+    if (!universe)
+        return NULL;
+    vv_context_init(&universe->context);
+    universe->driver.context = &universe->context;
+    vv_pattern_init(&universe->driver.pattern, &universe->context);
+    note_rule(universe);
+    return universe;
+}
+
+void vivace_destroy(vivace_universe *universe) {
+    if (!universe)
+        return;
+    vv_driver_drop(&universe->driver);
+    vv_pattern_release(&universe->driver.pattern);
+    vv_blocks_release(&universe->transit);
+    vv_pool_stop(&universe->context);
+    free(universe->rules_dir);
+    free(universe);
+}
+
+void vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern) {
+    vv_driver_drop(&universe->driver);
+    vv_pattern_release(&universe->driver.pattern);
+    universe->driver.pattern = *pattern;
+    vv_pattern_init(pattern, &universe->context);
+    note_rule(universe);
+}
+
+static vivace_status find_engine(vv_context *context, const char *name,
+                                 const vv_engine_type **found) {
+    *found = NULL;
+    if (!name || strcmp(name, "auto") == 0)
+        return VIVACE_OK;
+    vv_explain(context, "unknown engine \"%.40s\"; choose from auto", name);
+    for (size_t i = 0; (*found = vv_engine_type_at(i)); i++) {
+        if (strcmp(name, (*found)->name) == 0)
+            return VIVACE_OK;
+        vv_explain(context, "%s, %s", context->message, (*found)->name);
+    }
+    return VIVACE_BAD_ARGUMENT;
+}
+
+vivace_status vivace_configure(vivace_universe *universe, const vivace_options *options) {
+    vv_context *context = &universe->context;
+    vv_driver *driver = &universe->driver;
+    const vv_engine_type *forced = NULL;
+    VV_TRY(find_engine(context, options->engine, &forced));
+    if ((unsigned)options->simd > VIVACE_SIMD_AVX512)
+        return VV_FAIL(context, VIVACE_BAD_ARGUMENT, "unknown instruction set %d", options->simd);
+    vivace_simd simd = vv_best_simd();
+    if (options->simd != VIVACE_SIMD_BEST)
+        simd = VV_MIN(simd, options->simd);
+    unsigned threads = options->threads ? options->threads : vv_available_cores();
+    threads = VV_MIN(threads, VV_MAX_THREADS);
+
+    /* Engines lay out their cells for one instruction set and thread count. */
+    if (forced != driver->forced || simd != context->simd || threads != context->threads) {
+        size_t limit = context->memory_limit;
+        context->memory_limit = options->memory;
+        vivace_status status = vv_driver_rest(driver);
+        context->memory_limit = limit;
+        VV_TRY(status);
+    }
+    char *rules_dir = options->rules_dir ? strdup(options->rules_dir) : NULL;
+    if (options->rules_dir && !rules_dir)
+        return VV_FAIL(context, VIVACE_NO_MEMORY, "out of memory");
+    free(universe->rules_dir);
+    universe->rules_dir = rules_dir;
+    context->memory_limit = options->memory;
+    context->simd = simd;
+    context->threads = threads;
+    driver->forced = forced;
+    driver->progress = options->progress;
+    driver->user = options->user;
+    return VIVACE_OK;
+}
+
+const char *vivace_message(const vivace_universe *universe) {
+    return universe->context.message;
+}
+
+const char *vivace_engine_name(size_t index) {
+    const vv_engine_type *type = vv_engine_type_at(index);
+    return type ? type->name : NULL;
+}
+
+const char *vivace_engine(const vivace_universe *universe) {
+    return vv_driver_engine(&universe->driver)->name;
+}
+
+vivace_simd vivace_simd_level(const vivace_universe *universe) {
+    return universe->context.simd;
+}
+
+size_t vivace_memory_used(const vivace_universe *universe) {
+    return universe->context.memory_used;
+}
+
+const char *vivace_comments(const vivace_universe *universe, size_t *size) {
+    const vv_pattern *pattern = &universe->driver.pattern;
+    *size = pattern->comments_size;
+    return pattern->comments ? pattern->comments : "";
+}
+
+vivace_status vivace_set_rule(vivace_universe *universe, const char *rule) {
+    vv_context *context = &universe->context;
+    vv_rule parsed;
+    VV_TRY(vv_rule_parse(context, rule, strlen(rule), &parsed));
+    VV_TRY(vv_driver_rest(&universe->driver));
+    vv_cells *cells = &universe->driver.pattern.cells;
+    if (parsed.grid.topology != VV_OPEN) {
+        vv_rect bounds = vv_blocks_bounds(&cells->blocks);
+        bool far = cells->origin_x.size != 0 || cells->origin_y.size != 0;
+        if (!vv_rect_is_empty(bounds) && (far || !vv_rect_holds(vv_grid_rect(parsed.grid), bounds)))
+            return VV_FAIL(context, VIVACE_BAD_INPUT,
+                           "the pattern has cells outside the grid of \"%.100s\"", rule);
+        cells->origin_x.size = cells->origin_y.size = 0;
+    }
+    universe->driver.pattern.rule = parsed;
+    note_rule(universe);
+    return VIVACE_OK;
+}
+
+const char *vivace_rule(const vivace_universe *universe) {
+    return universe->rule_text;
+}
+
+bool vivace_grid(const vivace_universe *universe, vivace_rect *grid) {
+    vv_grid own = universe->driver.pattern.rule.grid;
+    if (own.topology == VV_OPEN)
+        return false;
+    vv_rect cells = vv_grid_rect(own);
+    *grid = (vivace_rect){(int64_t)cells.left, (int64_t)cells.top, (uint64_t)own.width,
+                          (uint64_t)own.height};
+    return true;
+}
+
+void vivace_generation(const vivace_universe *universe, vivace_int *generation) {
+    vv_int_copy(generation, &universe->driver.pattern.generation);
+}
+
+vivace_status vivace_advance_big(vivace_universe *universe, const vivace_int *generations) {
+    vv_context *context = &universe->context;
+    if (generations->size < 0)
+        return VV_FAIL(context, VIVACE_BAD_ARGUMENT, "a pattern cannot run backwards");
+    vivace_int target;
+    if (!vivace_int_add(&target, &universe->driver.pattern.generation, generations) ||
+        !vv_int_within_limit(&target))
+        return VV_FAIL(context, VIVACE_TOO_LARGE, "the generation must stay below 2^%d",
+                       VIVACE_INT_BITS);
+    return vv_driver_advance(&universe->driver, generations);
+}
+
+vivace_status vivace_advance(vivace_universe *universe, uint64_t generations) {
+    vivace_int big;
+    vv_int_set_wide(&big, generations);
+    return vivace_advance_big(universe, &big);
+}
+
+void vivace_cancel(vivace_universe *universe) {
+    atomic_store(&universe->context.cancelled, true);
+}

@@ -1,0 +1,17 @@
+/* The struct behind the public handle. This folder turns public calls into work for the layers
+ * below: it checks arguments, and hides whether an engine holds the cells. */
+#pragma once
+
+#include "engine/driver.h"
+
+struct vivace_universe {
+    vv_context context;
+    vv_driver driver;
+    vv_blocks
+        transit; /* cells on their way in or out; kept, so that small edits allocate nothing */
+    char *rules_dir;
+    char rule_text[VV_MAX_RULE_TEXT + 1];
+};
+
+/* Takes over a pattern in place of the current one, and leaves `pattern` empty. */
+void vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern);

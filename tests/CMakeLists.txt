@@ -1,0 +1,14 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(test_support STATIC reference.c support.c)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC libvivace PkgConfig::CMOCKA)
+
+# Each test_NAME.c is a program of its own, run in this folder.
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+endforeach()

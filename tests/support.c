@@ -1,0 +1,88 @@
+#include "support.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+int64_t random_between(uint64_t *seed, int64_t low, int64_t high) {
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    uint64_t mixed = (*seed ^ (*seed >> 29)) * 0xBF58476D1CE4E5B9U;
+    return low + (int64_t)((mixed >> 16) % (uint64_t)(high - low + 1));
+}
+
+vivace_universe *universe_with(const char *engine, vivace_simd simd, unsigned threads) {
+    vivace_universe *universe = vivace_create();
+    assert_non_null(universe);
+    vivace_options options = vivace_defaults();
+    options.engine = engine;
+    options.simd = simd;
+    options.threads = threads;
+    assert_ok(universe, vivace_configure(universe, &options));
+    return universe;
+}
+
+static int64_t small(const vivace_int *number) {
+    int64_t value = 0;
+    assert_true(vivace_int_get(number, &value));
+    return value;
+}
+
+int64_t population_of(vivace_universe *universe) {
+    vivace_int population;
+    assert_ok(universe, vivace_population(universe, &population));
+    return small(&population);
+}
+
+int64_t generation_of(const vivace_universe *universe) {
+    vivace_int generation;
+    vivace_generation(universe, &generation);
+    return small(&generation);
+}
+
+vivace_rect bounds_of(vivace_universe *universe) {
+    vivace_box box;
+    assert_ok(universe, vivace_bounds(universe, &box));
+    return (vivace_rect){small(&box.x), small(&box.y), (uint64_t)small(&box.width),
+                         (uint64_t)small(&box.height)};
+}
+
+void copy_reference(vivace_universe *universe, const reference *world) {
+    char rule[64];
+    reference_rule_text(world, rule);
+    assert_ok(universe, vivace_set_rule(universe, rule));
+    assert_ok(universe, vivace_set_cells(universe, world->area, world->cells, world->area.width));
+}
+
+static vivace_rect widen(vivace_rect box, int64_t x, int64_t y) {
+    if (box.width == 0)
+        return (vivace_rect){x, y, 1, 1};
+    int64_t left = x < box.x ? x : box.x;
+    int64_t right = box.x + (int64_t)box.width;
+    right = x >= right ? x + 1 : right;
+    return (vivace_rect){left, box.y, (uint64_t)(right - left), (uint64_t)(y + 1 - box.y)};
+}
+
+void assert_matches(vivace_universe *universe, const reference *world, const char *label) {
+    vivace_rect area = world->area;
+    uint8_t *cells = malloc(area.width * area.height);
+    assert_ok(universe, vivace_get_cells(universe, area, cells, area.width));
+    int64_t population = 0;
+    vivace_rect expected = {0};
+    for (uint64_t i = 0; i < area.width * area.height; i++) {
+        if (!cells[i] && !world->cells[i])
+            continue;
+        int64_t x = area.x + (int64_t)(i % area.width);
+        int64_t y = area.y + (int64_t)(i / area.width);
+        if (cells[i] != world->cells[i])
+            fail_msg("%s: %s on %s, generation %" PRId64 ": cell (%" PRId64 ", %" PRId64 ") is %d",
+                     label, vivace_rule(universe), vivace_engine(universe), generation_of(universe),
+                     x, y, cells[i]);
+        population++;
+        expected = widen(expected, x, y);
+    }
+    free(cells);
+    vivace_rect bounds = bounds_of(universe);
+    if (population_of(universe) != population || bounds.x != expected.x || bounds.y != expected.y ||
+        bounds.width != expected.width || bounds.height != expected.height)
+        fail_msg("%s: %s on %s: wrong population or bounds", label, vivace_rule(universe),
+                 vivace_engine(universe));
+}

@@ -1,0 +1,36 @@
+/* What most test programs share: cmocka, seeded randomness and comparison with the reference. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "reference.h"
+#include "vivace.h"
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Fails the test, with the universe's message, unless the call succeeds. */
+#define assert_ok(universe, call)                                                                  \
+    do {                                                                                           \
+        if ((call) != VIVACE_OK)                                                                   \
+            fail_msg("%s: %s", #call, vivace_message(universe));                                   \
+    } while (0)
+
+/* A number from `low` to `high`, both included. */
+int64_t random_between(uint64_t *seed, int64_t low, int64_t high);
+
+vivace_universe *universe_with(const char *engine, vivace_simd simd, unsigned threads);
+
+int64_t population_of(vivace_universe *universe);
+int64_t generation_of(const vivace_universe *universe);
+vivace_rect bounds_of(vivace_universe *universe);
+
+/* Gives the universe the reference's rule and cells. */
+void copy_reference(vivace_universe *universe, const reference *world);
+
+/* Compares cells, population and bounds. `label` names the case in a failure. */
+void assert_matches(vivace_universe *universe, const reference *world, const char *label);
