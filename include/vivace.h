@@ -220,6 +220,27 @@ VIVACE_API vivace_status vivace_advance_big(vivace_universe *universe,
  * Safe to call from any thread and from a signal handler. */
 VIVACE_API void vivace_cancel(vivace_universe *universe);
 
+/* ---- Births and deaths ------------------------------------------------------------------- */
+
+/* A birth has `before` 0, and a death has `after` 0. The two always differ. */
+typedef struct vivace_change {
+    int64_t x, y;
+    uint8_t before, after;
+} vivace_change;
+
+/* Advances as vivace_advance() does, and lists the cells that the last of these generations
+ * changed, each once and in no set order. Edits and loads are never listed, and the list is empty
+ * after 0 generations or a failure. It belongs to the universe, and stays as it is until the next
+ * call of this function or vivace_destroy().
+ *
+ * Only changes in `within` are listed; NULL means everywhere. The call fails with VIVACE_TOO_LARGE
+ * if a coordinate on the list would not fit 64 bits. The engines "counts", "pairs" and "triplets"
+ * have the list at hand. With any other, the cells in `within` are read twice and compared. */
+VIVACE_API vivace_status vivace_advance_with_changes(vivace_universe *universe,
+                                                     uint64_t generations,
+                                                     const vivace_rect *within,
+                                                     const vivace_change **changes, size_t *count);
+
 #ifdef __cplusplus
 }
 #endif

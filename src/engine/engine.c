@@ -1,10 +1,13 @@
 #include "engine/engine.h"
 
 #include "base/memory.h"
+#include "engine/counting/counting.h"
 
 const vv_engine_type *vv_engine_type_at(size_t index) {
     static const vv_engine_type *const types[] = {
-        NULL,
+        &vv_counts_engine,
+        &vv_pairs_engine,
+        &vv_triplets_engine,
     };
     return index < VV_COUNT(types) ? types[index] : NULL;
 }

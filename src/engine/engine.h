@@ -16,6 +16,9 @@ typedef struct vv_engine {
     vv_rule rule;
 } vv_engine;
 
+/* Receives a cell that changed. */
+typedef vivace_status vv_change_fn(void *user, vv_wide x, vv_wide y, uint8_t before, uint8_t after);
+
 typedef struct vv_engine_type {
     const char *name;
     size_t size; /* of the engine's own struct */
@@ -44,6 +47,10 @@ typedef struct vv_engine_type {
     /* Fills empty cells that have the origin of those loaded. NULL if reading everything will do;
      * an engine that holds a tree hands it over here. */
     vivace_status (*export_cells)(vv_engine *engine, vv_cells *cells);
+
+    /* Straight after an advance, reports each cell that its last generation changed. NULL if the
+     * engine does not know them. */
+    vivace_status (*changes)(vv_engine *engine, vv_change_fn *report, void *user);
 } vv_engine_type;
 
 /* The engines in this build, counted from 0; NULL past the last. */

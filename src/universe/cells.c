@@ -11,7 +11,7 @@ static vv_wide local_coordinate(int64_t world, const vivace_int *origin) {
     return vv_int_get_wide(origin, &offset) ? world - offset : 4 * VV_REACH;
 }
 
-static vv_rect local_rect(const vivace_universe *universe, vivace_rect rect) {
+vv_rect vv_universe_local_rect(const vivace_universe *universe, vivace_rect rect) {
     const vv_cells *cells = &universe->driver.pattern.cells;
     return vv_rect_at(local_coordinate(rect.x, &cells->origin_x),
                       local_coordinate(rect.y, &cells->origin_y), rect.width, rect.height);
@@ -32,7 +32,7 @@ static vivace_status check_array(vivace_universe *universe, vivace_rect rect, si
 vivace_status vivace_get_cells(vivace_universe *universe, vivace_rect rect, uint8_t *states,
                                size_t stride) {
     VV_TRY(check_array(universe, rect, stride));
-    vv_rect local = local_rect(universe, rect);
+    vv_rect local = vv_universe_local_rect(universe, rect);
     if (vv_rect_is_empty(local))
         return VIVACE_OK;
     vv_engine *engine = universe->driver.engine;
@@ -91,7 +91,7 @@ static vivace_status finish_edit(vivace_universe *universe, vv_rect rect, vivace
 vivace_status vivace_set_cells(vivace_universe *universe, vivace_rect rect, const uint8_t *states,
                                size_t stride) {
     VV_TRY(check_array(universe, rect, stride));
-    vv_rect local = local_rect(universe, rect);
+    vv_rect local = vv_universe_local_rect(universe, rect);
     if (vv_rect_is_empty(local))
         return VIVACE_OK;
     VV_TRY(check_reach(universe, local));
@@ -106,7 +106,7 @@ vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, doub
     if (!(density >= 0 && density <= 1))
         return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
                        "the density must be from 0 to 1, not %g", density);
-    vv_rect local = local_rect(universe, rect);
+    vv_rect local = vv_universe_local_rect(universe, rect);
     if (vv_rect_is_empty(local))
         return VIVACE_OK;
     VV_TRY(check_reach(universe, local));

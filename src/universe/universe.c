@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/machine.h"
+#include "base/memory.h"
 #include "base/pool.h"
 
 vivace_options vivace_defaults(void) {
@@ -36,6 +37,7 @@ void vivace_destroy(vivace_universe *universe) {
     vv_driver_drop(&universe->driver);
     vv_pattern_release(&universe->driver.pattern);
     vv_blocks_release(&universe->transit);
+    vv_release(&universe->context, universe->changes);
     vv_pool_stop(&universe->context);
     free(universe->rules_dir);
     free(universe);

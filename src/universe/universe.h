@@ -9,9 +9,14 @@ struct vivace_universe {
     vv_driver driver;
     vv_blocks
         transit; /* cells on their way in or out; kept, so that small edits allocate nothing */
+    vivace_change *changes; /* the list that vivace_advance_with_changes() last gave out */
+    size_t change_capacity;
     char *rules_dir;
     char rule_text[VV_MAX_RULE_TEXT + 1];
 };
 
 /* Takes over a pattern in place of the current one, and leaves `pattern` empty. */
 void vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern);
+
+/* A rectangle of the world, in the coordinates of the universe's cells. */
+vv_rect vv_universe_local_rect(const vivace_universe *universe, vivace_rect rect);
