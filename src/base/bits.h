@@ -3,26 +3,35 @@
 
 #include "base/context.h"
 
-/* Counts in bytes first and adds across them only now and then. This form vectorises with any
- * instruction set, and then outruns the scalar popcount instruction. */
-VV_INLINE uint64_t vv_bits_per_byte(uint64_t word) {
-    word -= word >> 1 & 0x5555555555555555U;
-    word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
-    return (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU;
+/* Replaces each 16 bits of a word, or of a vector of words, by the number that were set. Adding
+ * up such fields and only now and then across them vectorises with any instruction set, and
+ * outruns the scalar popcount instruction. */
+#define VV_COUNT_IN_FIELDS(word)                                                                   \
+    do {                                                                                           \
+        (word) -= (word) >> 1 & 0x5555555555555555U;                                               \
+        (word) = ((word)&0x3333333333333333U) + ((word) >> 2 & 0x3333333333333333U);               \
+        (word) = ((word) + ((word) >> 4)) & 0x0F0F0F0F0F0F0F0FU;                                   \
+        (word) = ((word) + ((word) >> 8)) & 0x00FF00FF00FF00FFU;                                   \
+    } while (0)
+
+enum { VV_WORDS_PER_FIELD_SUM = 2048 }; /* so many cannot overflow a field */
+
+VV_INLINE uint64_t vv_sum_of_fields(uint64_t fields) {
+    fields = (fields & 0x0000FFFF0000FFFFU) + (fields >> 16 & 0x0000FFFF0000FFFFU);
+    return (uint32_t)fields + (fields >> 32);
 }
 
 VV_INLINE uint64_t vv_count_bits(const uint64_t *words, size_t count) {
-    enum { WORDS_PER_SUM = 2048 }; /* each adds at most 16 to a 16-bit field */
     uint64_t total = 0;
-    for (size_t start = 0; start < count; start += WORDS_PER_SUM) {
-        size_t end = VV_MIN(count, start + WORDS_PER_SUM);
+    for (size_t start = 0; start < count; start += VV_WORDS_PER_FIELD_SUM) {
+        size_t end = VV_MIN(count, start + VV_WORDS_PER_FIELD_SUM);
         uint64_t fields = 0;
         for (size_t i = start; i < end; i++) {
-            uint64_t bytes = vv_bits_per_byte(words[i]);
-            fields += (bytes + (bytes >> 8)) & 0x00FF00FF00FF00FFU;
+            uint64_t word = words[i];
+            VV_COUNT_IN_FIELDS(word);
+            fields += word;
         }
-        for (; fields; fields >>= 16)
-            total += fields & 0xFFFF;
+        total += vv_sum_of_fields(fields);
     }
     return total;
 }

@@ -58,7 +58,8 @@ static inline bool vv_directory_holds(const vv_directory *directory, uint32_t id
 }
 
 /* Visits the items whose keys lie in a rectangle, in no set order, in time that follows the
- * smaller of the rectangle and the directory. Items may be removed on the way, but not added. */
+ * smaller of the rectangle and the directory. Items may be removed on the way; those added on the
+ * way may or may not be visited. */
 typedef struct vv_search {
     const vv_directory *directory;
     vv_key first, last, next;

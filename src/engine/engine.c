@@ -5,9 +5,8 @@
 
 const vv_engine_type *vv_engine_type_at(size_t index) {
     static const vv_engine_type *const types[] = {
-        &vv_counts_engine,
-        &vv_pairs_engine,
-        &vv_triplets_engine,
+        &vv_tiles_engine, &vv_dense_engine,    &vv_counts_engine,
+        &vv_pairs_engine, &vv_triplets_engine,
     };
     return index < VV_COUNT(types) ? types[index] : NULL;
 }

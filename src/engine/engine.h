@@ -53,6 +53,8 @@ typedef struct vv_engine_type {
     vivace_status (*changes)(vv_engine *engine, vv_change_fn *report, void *user);
 } vv_engine_type;
 
+extern const vv_engine_type vv_tiles_engine, vv_dense_engine;
+
 /* The engines in this build, counted from 0; NULL past the last. */
 const vv_engine_type *vv_engine_type_at(size_t index);
 

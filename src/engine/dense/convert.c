@@ -1,0 +1,182 @@
+/* Moving cells between blocks and a field.
+ *
+ * A strip's cells lie in consecutive words of the field, one bit each. Transposing 64 words gives
+ * a word for each strip, with its cells as consecutive bits; side by side, those make a line in
+ * the order of a block's rows. The work goes by slabs: up to 64 rows of one lane.
+ */
+#include <string.h>
+
+#include "base/bits.h"
+#include "engine/dense/dense.h"
+
+typedef struct slab {
+    size_t band, row, lane;
+    int height;
+    vv_wide y;              /* of its first row */
+    const uint32_t *starts; /* of its strips */
+} slab;
+
+/* A run of consecutive positions that stand for consecutive cells within a wanted range. */
+typedef struct stretch {
+    uint64_t next, end; /* positions still to search */
+    uint64_t position, cell, length;
+} stretch;
+
+static bool next_stretch(const vv_axis *axis, uint64_t from, uint64_t to, stretch *found) {
+    while (found->next < found->end && (axis->wraps || found->next < axis->cells)) {
+        uint64_t position = found->next;
+        uint64_t cell = position % axis->cells;
+        uint64_t length = VV_MIN(found->end - position, axis->cells - cell);
+        found->next += length;
+        found->cell = VV_MAX(cell, from);
+        found->position = position + found->cell - cell;
+        if (found->cell < VV_MIN(cell + length, to)) {
+            found->length = VV_MIN(cell + length, to) - found->cell;
+            return true;
+        }
+    }
+    return false;
+}
+
+static stretch stretches_across(const vv_field *field, const uint32_t *starts) {
+    return (stretch){.next = starts[0], .end = starts[63] + field->sweep.columns};
+}
+
+static bool next_across(const vv_field *field, vv_rect rect, stretch *found) {
+    return next_stretch(&field->across, (uint64_t)(rect.left - field->frame.left),
+                        (uint64_t)(rect.right - field->frame.left), found);
+}
+
+static uint64_t *line_of(const vv_field *field, int row) {
+    return field->lines + (size_t)row * vv_line_words(field);
+}
+
+/* The transposition works on whole vectors, so each of its lanes takes another row. */
+static void unpack(const vv_field *field, const slab *s) {
+    size_t lanes = field->kernels->lanes;
+    alignas(64) uint64_t square[64 * VV_MAX_LANES];
+    memset(field->lines, 0, (size_t)s->height * vv_line_words(field) * sizeof *field->lines);
+    for (int first = 0; first < s->height; first += (int)lanes)
+        for (size_t column = 0; column < field->sweep.columns; column += 64) {
+            size_t rows = VV_MIN(lanes, (size_t)(s->height - first));
+            size_t columns = VV_MIN(64, field->sweep.columns - column);
+            memset(square, 0, 64 * lanes * sizeof *square);
+            for (size_t i = 0; i < rows; i++) {
+                const uint64_t *row = vv_field_row(field, s->band, s->row + (size_t)first + i);
+                for (size_t x = 0; x < columns; x++)
+                    square[x * lanes + i] = row[(column + x) * lanes + s->lane];
+            }
+            field->kernels->sweep->transpose(square);
+            for (size_t strip = 0; strip < 64; strip++) {
+                size_t at = s->starts[strip] - s->starts[0] + column;
+                for (size_t i = 0; i < rows; i++)
+                    vv_bits_add(line_of(field, first + (int)i), at, square[strip * lanes + i]);
+            }
+        }
+}
+
+static void pack(vv_field *field, const slab *s) {
+    size_t lanes = field->kernels->lanes;
+    alignas(64) uint64_t square[64 * VV_MAX_LANES] = {0};
+    for (int first = 0; first < s->height; first += (int)lanes)
+        for (size_t column = 0; column < field->sweep.columns; column += 64) {
+            size_t rows = VV_MIN(lanes, (size_t)(s->height - first));
+            size_t columns = VV_MIN(64, field->sweep.columns - column);
+            for (size_t strip = 0; strip < 64; strip++) {
+                size_t at = s->starts[strip] - s->starts[0] + column;
+                for (size_t i = 0; i < rows; i++)
+                    square[strip * lanes + i] = vv_bits_at(line_of(field, first + (int)i), at);
+            }
+            field->kernels->sweep->transpose(square);
+            for (size_t i = 0; i < rows; i++) {
+                uint64_t *row = vv_field_row(field, s->band, s->row + (size_t)first + i);
+                for (size_t x = 0; x < columns; x++)
+                    row[(column + x) * lanes + s->lane] = square[x * lanes + i];
+            }
+        }
+    for (int i = 0; i < s->height; i++)
+        field->kernels->sweep->close_row(&field->sweep,
+                                         vv_field_row(field, s->band, s->row + (size_t)i));
+}
+
+/* Cells that the field holds more than once are added more than once, which does no harm. */
+static vivace_status read_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
+    unpack(field, s);
+    for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);)
+        for (uint64_t done = 0, width; done < run.length; done += width) {
+            vv_wide x = field->frame.left + run.cell + done;
+            width = VV_MIN(run.length - done, 64 - (uint64_t)(x & 63));
+            size_t at = run.position + done - s->starts[0];
+            uint64_t rows[VV_ZONE];
+            for (int i = 0; i < s->height; i++)
+                rows[i] = vv_bits_at(line_of(field, i), at) & UINT64_MAX >> (64 - width);
+            VV_TRY(vv_blocks_add_patch(blocks, x, s->y, rows, s->height));
+        }
+    return VIVACE_OK;
+}
+
+static vivace_status write_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
+    if (rect.left == field->frame.left && rect.right == field->frame.right)
+        memset(field->lines, 0, (size_t)s->height * vv_line_words(field) * sizeof *field->lines);
+    else
+        unpack(field, s);
+    for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);)
+        for (uint64_t done = 0, width; done < run.length; done += width) {
+            size_t at = run.position + done - s->starts[0];
+            width = VV_MIN(run.length - done, 64 - at % 64);
+            uint64_t mask = UINT64_MAX >> (64 - width) << at % 64;
+            uint64_t rows[VV_ZONE];
+            vv_blocks_get_patch(blocks, field->frame.left + run.cell + done, s->y, rows, s->height);
+            for (int i = 0; i < s->height; i++) {
+                uint64_t *word = line_of(field, i) + at / 64;
+                *word ^= (*word ^ rows[i] << at % 64) & mask;
+            }
+        }
+    pack(field, s);
+    return VIVACE_OK;
+}
+
+typedef vivace_status slab_fn(vv_field *field, const slab *s, vv_rect rect, void *blocks);
+
+static vivace_status each_slab_across(vv_field *field, slab s, vv_rect rect, slab_fn *act,
+                                      void *blocks) {
+    for (size_t x = 0; x < field->lanes_across; x++, s.lane++) {
+        s.starts = field->strip_starts + 64 * x;
+        stretch run = stretches_across(field, s.starts);
+        if (next_across(field, rect, &run))
+            VV_TRY(act(field, &s, rect, blocks));
+    }
+    return VIVACE_OK;
+}
+
+/* Acts on every slab that holds a cell of the rectangle, or a repeat of one. */
+static vivace_status each_slab(vv_field *field, vv_rect rect, slab_fn *act, void *blocks) {
+    rect = vv_rect_meet(rect, field->frame);
+    if (vv_rect_is_empty(rect))
+        return VIVACE_OK;
+    uint64_t from = (uint64_t)(rect.top - field->frame.top);
+    uint64_t to = (uint64_t)(rect.bottom - field->frame.top);
+    for (uint64_t layer = 0; layer < field->down.parts; layer++) {
+        uint64_t start = vv_axis_start(&field->down, layer);
+        slab s = {.band = layer / field->lanes_down,
+                  .lane = layer % field->lanes_down * field->lanes_across};
+        for (stretch run = {.next = start, .end = start + field->sweep.rows};
+             next_stretch(&field->down, from, to, &run);)
+            for (uint64_t done = 0; done < run.length; done += (uint64_t)s.height) {
+                s.row = run.position + done - start;
+                s.y = field->frame.top + run.cell + done;
+                s.height = (int)VV_MIN(run.length - done, VV_ZONE - (uint64_t)(s.y & 63));
+                VV_TRY(each_slab_across(field, s, rect, act, blocks));
+            }
+    }
+    return VIVACE_OK;
+}
+
+vivace_status vv_field_read(vv_field *field, vv_rect rect, vv_blocks *blocks) {
+    return each_slab(field, rect, read_slab, blocks);
+}
+
+void vv_field_write(vv_field *field, vv_rect rect, const vv_blocks *blocks) {
+    (void)each_slab(field, rect, write_slab, (void *)blocks);
+    field->edited = true;
+}

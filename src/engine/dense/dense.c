@@ -1,0 +1,152 @@
+/* Stepping a field, and keeping its frame around a pattern on the open plane. */
+#include "engine/dense/dense.h"
+
+#include "base/pool.h"
+
+enum { LEAST_MARGIN = 8 }; /* with less, looking at the bounds so often would not pay */
+
+static const double SECONDS_PER_VECTOR = 2e-9;
+
+typedef struct dense {
+    vv_engine engine;
+    vv_field field;
+    uint64_t safe; /* generations before a cell could reach the frame's edge */
+} dense;
+
+static bool is_open(const dense *self) {
+    return self->engine.rule.grid.topology == VV_OPEN;
+}
+
+vv_rect vv_dense_frame(vv_grid grid, vv_rect bounds) {
+    if (grid.topology != VV_OPEN)
+        return vv_grid_rect(grid);
+    if (vv_rect_is_empty(bounds))
+        bounds = vv_rect_at(0, 0, 1, 1);
+    /* A new layout costs about as much as a hundred generations, so the margin should outlast
+     * several hundred; but a small pattern should not drown in it. */
+    vv_wide shorter = VV_MIN(bounds.right - bounds.left, bounds.bottom - bounds.top);
+    return vv_rect_grow(bounds, 4 * LEAST_MARGIN + VV_MIN(shorter / 8, 96 + shorter / 64));
+}
+
+static uint64_t margin_around(vv_rect bounds, vv_rect frame) {
+    vv_wide across = VV_MIN(bounds.left - frame.left, frame.right - bounds.right);
+    vv_wide down = VV_MIN(bounds.top - frame.top, frame.bottom - bounds.bottom);
+    return vv_rect_is_empty(bounds) ? 0 : (uint64_t)VV_MIN(across, down);
+}
+
+/* Replaces the field, or fails and keeps it. */
+static vivace_status lay_out(dense *self, const vv_blocks *blocks) {
+    vv_rect bounds = is_open(self) ? vv_blocks_bounds(blocks) : VV_NOWHERE;
+    vv_rect frame = vv_dense_frame(self->engine.rule.grid, bounds);
+    vv_field field;
+    vivace_status status = vv_field_init(&field, self->engine.context, &self->engine.rule, frame);
+    if (status != VIVACE_OK) {
+        vv_field_release(&field);
+        return status;
+    }
+    vv_field_write(&field, frame, blocks);
+    vv_field_release(&self->field);
+    self->field = field;
+    self->safe = is_open(self) ? margin_around(bounds, frame) : UINT64_MAX;
+    return VIVACE_OK;
+}
+
+static vivace_status load(vv_engine *engine, const vv_cells *cells) {
+    return lay_out((dense *)engine, &cells->blocks);
+}
+
+static void release(vv_engine *engine) {
+    vv_field_release(&((dense *)engine)->field);
+}
+
+static vivace_status renew_margin(dense *self, vv_run *run) {
+    vv_rect bounds = vv_field_bounds(&self->field);
+    if (vv_rect_is_empty(bounds)) {
+        vv_run_skip_periods(run, 1);
+        return VIVACE_OK;
+    }
+    self->safe = margin_around(bounds, self->field.frame);
+    if (self->safe >= LEAST_MARGIN)
+        return VIVACE_OK;
+    vv_blocks blocks = vv_blocks_empty(self->engine.context, self->engine.rule.states);
+    vivace_status status = vv_field_read(&self->field, bounds, &blocks);
+    if (status == VIVACE_OK)
+        status = lay_out(self, &blocks);
+    vv_blocks_release(&blocks);
+    return status;
+}
+
+typedef struct pass_job {
+    const vv_field *field;
+    size_t generations;
+} pass_job;
+
+static void pass_band(void *job, size_t band, unsigned worker) {
+    (void)worker;
+    const pass_job *pass = job;
+    pass->field->kernels->sweep->pass(&pass->field->sweep, band, pass->generations);
+}
+
+static void pass(vv_field *field, size_t generations) {
+    vv_sweep *sweep = &field->sweep;
+    for (size_t band = 0; field->edited && band < sweep->band_count; band++)
+        field->kernels->sweep->lend(sweep, band);
+    field->edited = false;
+    pass_job job = {field, generations};
+    vv_parallel(field->context, field->context->threads, sweep->band_count, pass_band, &job);
+    sweep->lending = !sweep->lending;
+}
+
+static vivace_status advance(vv_engine *engine, vv_run *run) {
+    dense *self = (dense *)engine;
+    const vv_sweep *sweep = &self->field.sweep;
+    while (vv_run_continues(run)) {
+        if (self->safe == 0) {
+            VV_TRY(renew_margin(self, run));
+            continue;
+        }
+        size_t generations = VV_MIN(VV_MIN(sweep->depth, self->safe), vv_run_limit(run));
+        pass(&self->field, generations);
+        self->safe -= is_open(self) ? generations : 0;
+        size_t vectors = generations * sweep->rows * (sweep->columns + 2);
+        vv_run_count(run, generations, (double)vectors * SECONDS_PER_VECTOR);
+    }
+    return VIVACE_OK;
+}
+
+static vivace_status read_cells(vv_engine *engine, vv_rect rect, vv_blocks *blocks) {
+    return vv_field_read(&((dense *)engine)->field, rect, blocks);
+}
+
+static vivace_status write_cells(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
+    dense *self = (dense *)engine;
+    vv_rect added = is_open(self) ? vv_blocks_bounds(blocks) : VV_NOWHERE;
+    if (!vv_rect_holds(self->field.frame, added))
+        return VV_FAIL(engine->context, VIVACE_UNSUPPORTED, "the edit is outside the frame");
+    if (!vv_rect_is_empty(added))
+        self->safe = VV_MIN(self->safe, margin_around(added, self->field.frame));
+    vv_field_write(&self->field, rect, blocks);
+    return VIVACE_OK;
+}
+
+static vivace_status population(vv_engine *engine, vivace_int *count) {
+    vv_int_set_wide(count, vv_field_population(&((dense *)engine)->field));
+    return VIVACE_OK;
+}
+
+static vivace_status bounds(vv_engine *engine, vivace_box *box) {
+    vv_rect_to_box(vv_field_bounds(&((dense *)engine)->field), box);
+    return VIVACE_OK;
+}
+
+const vv_engine_type vv_dense_engine = {
+    .name = "dense",
+    .size = sizeof(dense),
+    .load = load,
+    .release = release,
+    .advance = advance,
+    .read = read_cells,
+    .write = write_cells,
+    .population = population,
+    .bounds = bounds,
+};

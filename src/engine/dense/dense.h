@@ -1,0 +1,68 @@
+/* The `dense` engine keeps every cell of a frame in the layout of kernel/sweep.h.
+ *
+ * On a bounded grid the frame is the grid. On the open plane it is the pattern's bounds and a
+ * margin, run as a torus for as long as no cell can reach the seam, and then laid out anew.
+ */
+#pragma once
+
+#include "engine/engine.h"
+#include "kernel/kernels.h"
+
+/* How one side of the frame is cut into strips or layers. The kernel's torus has `length`
+ * positions along it, and part p holds `span` of them from floor(p * length / parts). On a torus
+ * position i is cell i % cells, so a short side appears several times over. On a plane the
+ * positions from `cells` on are dead. */
+typedef struct vv_axis {
+    uint64_t cells, length, parts, span;
+    bool wraps;
+} vv_axis;
+
+static inline uint64_t vv_axis_start(const vv_axis *axis, uint64_t part) {
+    return part * axis->length / axis->parts;
+}
+
+typedef struct vv_field {
+    vv_sweep sweep;
+    vv_context *context;
+    const vv_kernels *kernels;
+    vv_rect frame;
+    vv_axis across, down;
+    unsigned lanes_across, lanes_down;
+    uint32_t strip_starts[64 * VV_MAX_LANES + 1];
+    uint64_t *storage; /* of all the bands */
+    uint64_t *lines;   /* scratch: a slab's lines, or one row */
+    bool edited;       /* the lent rows are out of date */
+} vv_field;
+
+/* The frame that the engine would give a pattern with these bounds. */
+vv_rect vv_dense_frame(vv_grid grid, vv_rect bounds);
+
+/* ---- layout.c ---- */
+
+/* An empty field. vv_field_release() follows even a failure. */
+vivace_status vv_field_init(vv_field *field, vv_context *context, const vv_rule *rule,
+                            vv_rect frame);
+void vv_field_release(vv_field *field);
+
+/* The words for one row of one lane in the order of cells, with room to run over. */
+static inline size_t vv_line_words(const vv_field *field) {
+    return field->sweep.columns + 2;
+}
+
+/* Column 0 of a band's row. */
+static inline uint64_t *vv_field_row(const vv_field *field, size_t band, size_t row) {
+    const vv_sweep *sweep = &field->sweep;
+    size_t place = sweep->bands[band].first + row;
+    place -= place >= sweep->ring_rows ? sweep->ring_rows : 0;
+    return sweep->bands[band].ring + (place * (sweep->columns + 2) + 1) * field->kernels->lanes;
+}
+
+/* ---- convert.c ---- */
+
+vivace_status vv_field_read(vv_field *field, vv_rect rect, vv_blocks *blocks);
+void vv_field_write(vv_field *field, vv_rect rect, const vv_blocks *blocks);
+
+/* ---- measure.c ---- */
+
+uint64_t vv_field_population(const vv_field *field);
+vv_rect vv_field_bounds(vv_field *field);

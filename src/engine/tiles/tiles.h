@@ -1,0 +1,74 @@
+/* The `tiles` engine keeps the tiles of kernel/visit.h in a directory, makes them when something
+ * is about to enter, and frees them once they are empty.
+ *
+ * On a bounded grid, tiles near the edge are visited one by one. A torus is surrounded by ghosts:
+ * copies of the cells across the seam, VV_HALO deep, written whenever their originals change.
+ */
+#pragma once
+
+#include "engine/engine.h"
+#include "kernel/kernels.h"
+
+typedef struct vv_tiles {
+    vv_engine engine;
+    const vv_kernels *kernels;
+    vv_rect grid;
+    vv_directory directory; /* of vv_tile */
+    vv_tiling tiling;
+    vv_visitor *visitors;   /* one for each thread */
+    unsigned visitor_count; /* those that the last step used */
+    uint32_t *groups;       /* the current step's */
+    uint32_t capacity;      /* ids that the arrays beside the directory have room for */
+    uint32_t tidy_at;       /* empty tiles are freed when there are this many tiles */
+    uint32_t to_mirror;     /* chain of edge tiles that the current step changed */
+    size_t awake;           /* visits in the last step */
+    size_t calm;            /* visits in the last step that did not wake everything */
+    /* By phase, the generations in a step for which the kernel's invariant holds. 0 if it holds
+     * for none, after a load or a failed allocation; then the ghosts may be out of date too. */
+    unsigned strides[2];
+    uint8_t word_of_row[VV_CORE]; /* where a core's rows are in a buffer */
+} vv_tiles;
+
+/* ---- store.c ---- */
+
+/* Ensures room for one more tile. */
+vivace_status vv_tiles_make_room(vv_tiles *tiles);
+
+/* The tile's id, after making and linking it if need be; 0 without memory. */
+uint32_t vv_tiles_add(vv_tiles *tiles, vv_key key);
+
+/* Frees the tiles that are empty and asleep. */
+void vv_tiles_tidy(vv_tiles *tiles);
+
+/* Flags the `wanted` links of a tile, as bits, for the current phase, making any that are
+ * missing. */
+vivace_status vv_tiles_wake_readers(vv_tiles *tiles, uint32_t id, unsigned wanted);
+
+void vv_tiles_release(vv_engine *engine);
+
+static inline void vv_tiles_flag(vv_tiles *tiles, unsigned phase, uint32_t id) {
+    tiles->tiling.flags[phase][id] = VV_FLAGGED;
+    tiles->visitors[0].group_flags[phase][id / VV_GROUP] = VV_FLAGGED;
+}
+
+static inline bool vv_tiles_on_edge(const vv_tiles *tiles, uint32_t id) {
+    return tiles->tiling.edges[id / VV_GROUP] >> id % VV_GROUP & 1;
+}
+
+static inline vv_rect vv_tile_core(vv_key key, unsigned phase) {
+    return vv_rect_at((vv_wide)key.x * VV_CORE + (vv_wide)phase * VV_HALO,
+                      (vv_wide)key.y * VV_CORE + (vv_wide)phase * VV_HALO, VV_CORE, VV_CORE);
+}
+
+/* ---- cells.c ---- */
+
+/* Brings the ghosts of a tile's cells up to date. */
+vivace_status vv_tiles_mirror(vv_tiles *tiles, uint32_t id);
+
+/* Flags every tile that the next step could change. */
+vivace_status vv_tiles_wake_all(vv_tiles *tiles);
+
+vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
+vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks);
+vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population);
+vivace_status vv_tiles_bounds(vv_engine *engine, vivace_box *bounds);

@@ -1,0 +1,291 @@
+/* The dense kernel. kernel/sweep.h explains the layout. Row pointers here point at column 0, so
+ * the ends are at -1 and `columns`. */
+#include "base/bits.h"
+#include "kernel/kernels.h"
+#include "kernel/simd/vector.h"
+
+/* What closing a row needs, copied out so that it can stay in registers. */
+typedef struct row_ends {
+    vv_word full, after_full, west, east;
+    ptrdiff_t columns;
+} row_ends;
+
+VV_INLINE row_ends row_ends_of(const vv_sweep *sweep) {
+    return (row_ends){vv_load(&sweep->full), vv_load(&sweep->after_full),
+                      vv_permutation(sweep->west.lane), vv_permutation(sweep->east.lane),
+                      (ptrdiff_t)sweep->columns};
+}
+
+VV_INLINE void close_ends(const row_ends *ends, vv_word *row) {
+    vv_word last = vv_select(ends->full, row[ends->columns - 1], row[ends->columns - 2]);
+    vv_word first = vv_select(ends->after_full, row[0], row[1]);
+    row[-1] = last << 1 | vv_permute(last, ends->west) >> 63;
+    row[ends->columns] = first >> 1 | vv_permute(first, ends->east) << 63;
+}
+
+static void close_row(const vv_sweep *sweep, uint64_t *row) {
+    row_ends ends = row_ends_of(sweep);
+    close_ends(&ends, (vv_word *)row);
+}
+
+/* Two rows are computed together, which halves the loads. */
+typedef struct column {
+    vv_line upper, lower;
+} column;
+
+VV_INLINE column column_at(vv_word *const rows[4], ptrdiff_t x) {
+    vv_word second = rows[1][x];
+    vv_word third = rows[2][x];
+    return (column){vv_line_of(rows[0][x], second, third), vv_line_of(rows[3][x], third, second)};
+}
+
+VV_INLINE void step_column(vv_circuit circuit, const vv_terms *terms, vv_word *const rows[4],
+                           ptrdiff_t x, const column *west, const column *own, column *east) {
+    *east = column_at(rows, x + 1);
+    rows[0][x] = vv_next(circuit, terms, west->upper.sum, own->upper, east->upper.sum);
+    rows[1][x] = vv_next(circuit, terms, west->lower.sum, own->lower, east->lower.sum);
+}
+
+/* Replaces rows 0 and 1 by the next generation of rows 1 and 2. The three columns take turns in
+ * their roles, so nothing is copied between registers. */
+VV_INLINE void step_pair(vv_circuit circuit, const vv_terms *terms, vv_word *const rows[4],
+                         ptrdiff_t columns) {
+    column a = column_at(rows, -1);
+    column b = column_at(rows, 0);
+    column c;
+    for (ptrdiff_t x = 0;;) {
+        step_column(circuit, terms, rows, x, &a, &b, &c);
+        if (++x == columns)
+            break;
+        step_column(circuit, terms, rows, x, &b, &c, &a);
+        if (++x == columns)
+            break;
+        step_column(circuit, terms, rows, x, &c, &a, &b);
+        if (++x == columns)
+            break;
+    }
+}
+
+/* The row at a place in the ring, or up to one turn beyond. */
+VV_INLINE vv_word *row_at(const vv_sweep *sweep, const vv_band *band, size_t place) {
+    place -= place >= sweep->ring_rows ? sweep->ring_rows : 0;
+    return (vv_word *)band->ring + place * (sweep->columns + 2) + 1;
+}
+
+VV_INLINE void clear_wall_columns(const vv_sweep *sweep, vv_word *row) {
+    row[sweep->wall_columns[0]] &= ~vv_load(&sweep->wall_strips[0]);
+    row[sweep->wall_columns[1]] &= ~vv_load(&sweep->wall_strips[1]);
+}
+
+/* Computes an even number of rows, from a place in the ring. */
+VV_INLINE void step_rows(vv_circuit circuit, const vv_terms *terms, const vv_sweep *sweep,
+                         const vv_band *band, size_t place, size_t count) {
+    row_ends ends = row_ends_of(sweep);
+    bool walled = sweep->wall_top != 0;
+    ptrdiff_t stride = ends.columns + 2;
+    vv_word *ring = row_at(sweep, band, 0);
+    vv_word *ring_last = row_at(sweep, band, sweep->ring_rows - 1);
+    vv_word *rows[4];
+    rows[2] = row_at(sweep, band, place);
+    rows[3] = rows[2] == ring_last ? ring : rows[2] + stride;
+    for (; count > 0; count -= 2) {
+        rows[0] = rows[2];
+        rows[1] = rows[3];
+        rows[2] = rows[1] == ring_last ? ring : rows[1] + stride;
+        rows[3] = rows[2] == ring_last ? ring : rows[2] + stride;
+        step_pair(circuit, terms, rows, ends.columns);
+        if (walled) {
+            clear_wall_columns(sweep, rows[0]);
+            clear_wall_columns(sweep, rows[1]);
+        }
+        close_ends(&ends, rows[0]);
+        close_ends(&ends, rows[1]);
+    }
+}
+
+/* Clears the walls among the band's rows `from` to `to`, where `from` is at a place in the ring.
+ * Layers are all full on a plane, so a wall can only be in a few rows of a band and its loans. */
+static void clear_wall_rows(const vv_sweep *sweep, const vv_band *band, size_t place,
+                            ptrdiff_t from, ptrdiff_t to) {
+    ptrdiff_t rows = (ptrdiff_t)sweep->rows;
+    ptrdiff_t wall = (ptrdiff_t)(sweep->wall_top % sweep->rows);
+    const ptrdiff_t candidates[] = {-1, rows - 1, wall - rows, wall, wall + rows};
+    for (size_t i = 0; i < VV_COUNT(candidates); i++) {
+        if (candidates[i] < from || candidates[i] >= to)
+            continue;
+        vv_word y = vv_load(&band->top) + (uint64_t)candidates[i];
+        vv_word inside = -((~y & (y - sweep->wall_top)) >> 63);
+        vv_word *row = row_at(sweep, band, place + (size_t)(candidates[i] - from)) - 1;
+        for (size_t x = 0; x < sweep->columns + 2; x++)
+            row[x] &= inside;
+    }
+}
+
+VV_INLINE void step_band(vv_circuit circuit, const vv_sweep *sweep, const vv_band *band,
+                         ptrdiff_t generations) {
+    vv_terms terms = vv_terms_of(sweep->logic);
+    ptrdiff_t stage = (ptrdiff_t)sweep->stage;
+    ptrdiff_t rows = (ptrdiff_t)(sweep->rows + sweep->rows % 2);
+    for (ptrdiff_t front = 0; front < rows + 2 * (generations - 1); front += stage)
+        for (ptrdiff_t done = 0; done < generations; done++) {
+            ptrdiff_t borrowed = generations - 1 - done; /* rows still needed on each side */
+            ptrdiff_t from = VV_MAX(front - 2 * done, 0);
+            ptrdiff_t to = VV_MIN(front + stage - 2 * done, rows + 2 * borrowed);
+            if (from >= to)
+                break;
+            size_t place = band->first + (size_t)from;
+            step_rows(circuit, &terms, sweep, band, place, (size_t)(to - from));
+            if (sweep->wall_top)
+                clear_wall_rows(sweep, band, place, from - borrowed, to - borrowed);
+        }
+}
+
+/* A row counted from the band's first, which may be the one before it. */
+VV_INLINE vv_word *whole_row(const vv_sweep *sweep, const vv_band *band, ptrdiff_t y) {
+    ptrdiff_t place = (ptrdiff_t)band->first + y;
+    return row_at(sweep, band, (size_t)(place < 0 ? place + (ptrdiff_t)sweep->ring_rows : place)) -
+           1;
+}
+
+static void write_loans(const vv_sweep *sweep, const vv_band *band, unsigned set) {
+    ptrdiff_t stride = (ptrdiff_t)sweep->columns + 2;
+    ptrdiff_t depth = (ptrdiff_t)sweep->depth;
+    vv_word full = vv_load(&band->full);
+    vv_word after_full = vv_load(&band->after_full);
+    for (ptrdiff_t i = 0; i < depth; i++) {
+        vv_word *upwards = (vv_word *)band->lent[set] + i * stride;
+        vv_word *downwards = upwards + depth * stride;
+        const vv_word *head = whole_row(sweep, band, i);
+        const vv_word *later_head = whole_row(sweep, band, i + 1);
+        const vv_word *tail = whole_row(sweep, band, (ptrdiff_t)sweep->rows - 1 - i);
+        const vv_word *earlier_tail = whole_row(sweep, band, (ptrdiff_t)sweep->rows - 2 - i);
+        for (ptrdiff_t x = 0; x < stride; x++) {
+            upwards[x] = vv_select(after_full, head[x], later_head[x]);
+            downwards[x] = vv_select(full, tail[x], earlier_tail[x]);
+        }
+    }
+}
+
+static void lend(const vv_sweep *sweep, size_t band) {
+    write_loans(sweep, &sweep->bands[band], sweep->lending);
+}
+
+static void borrow(const vv_sweep *sweep, size_t index, ptrdiff_t count) {
+    const vv_band *band = &sweep->bands[index];
+    const vv_band *previous = index > 0 ? band - 1 : band + sweep->band_count - 1;
+    const vv_band *next = index + 1 < sweep->band_count ? band + 1 : sweep->bands;
+    const vv_word *own_loans = (vv_word *)band->lent[sweep->lending];
+    const vv_word *previous_loans = (vv_word *)previous->lent[sweep->lending];
+    const vv_word *next_loans = (vv_word *)next->lent[sweep->lending];
+    vv_word first_layer = vv_load(&sweep->first_layer);
+    vv_word last_layer = vv_load(&sweep->last_layer);
+    vv_word from_above = vv_permutation(sweep->above.lane);
+    vv_word from_below = vv_permutation(sweep->below.lane);
+    ptrdiff_t stride = (ptrdiff_t)sweep->columns + 2;
+    ptrdiff_t downwards = (ptrdiff_t)sweep->depth * stride;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        vv_word *above = whole_row(sweep, band, -1 - i);
+        vv_word *below = whole_row(sweep, band, (ptrdiff_t)sweep->rows + i);
+        for (ptrdiff_t x = 0, at = i * stride; x < stride; x++, at++) {
+            above[x] = vv_permute(
+                vv_select(last_layer, previous_loans[downwards + at], own_loans[downwards + at]),
+                from_above);
+            below[x] =
+                vv_permute(vv_select(first_layer, next_loans[at], own_loans[at]), from_below);
+        }
+    }
+}
+
+static void pass(const vv_sweep *sweep, size_t index, size_t generations) {
+    vv_band *band = &sweep->bands[index];
+    ptrdiff_t depth = (ptrdiff_t)generations;
+    borrow(sweep, index, depth);
+    band->first += (band->first < generations ? sweep->ring_rows : 0) - generations;
+    if (sweep->logic.circuit == VV_CIRCUIT_LIFE)
+        step_band(VV_CIRCUIT_LIFE, sweep, band, depth);
+    else if (sweep->logic.circuit == VV_CIRCUIT_SUM_MOD_8)
+        step_band(VV_CIRCUIT_SUM_MOD_8, sweep, band, depth);
+    else
+        step_band(VV_CIRCUIT_SUM, sweep, band, depth);
+    write_loans(sweep, band, !sweep->lending);
+}
+
+/* The lanes in which a band's row is not a repeat. */
+VV_INLINE vv_word own_lanes(const vv_sweep *sweep, const vv_band *band, size_t y) {
+    return y + 1 < sweep->rows ? vv_splat(UINT64_MAX) : vv_load(&band->full);
+}
+
+VV_INLINE uint64_t sum_of_lanes(vv_word fields) {
+    uint64_t sum = 0;
+    for (int lane = 0; lane < LANES_64; lane++)
+        sum += vv_sum_of_fields(fields[lane]);
+    return sum;
+}
+
+static uint64_t count(const vv_sweep *sweep, size_t index) {
+    const vv_band *band = &sweep->bands[index];
+    vv_word full = vv_load(&sweep->full);
+    uint64_t total = 0;
+    vv_word fields = {0};
+    size_t added = 0;
+    for (size_t y = 0; y < sweep->rows; y++) {
+        const vv_word *row = row_at(sweep, band, band->first + y);
+        vv_word own = own_lanes(sweep, band, y);
+        vv_word mask = own & full;
+        for (size_t x = sweep->columns; x-- > 0; mask = own) {
+            vv_word cells = row[x] & mask;
+            VV_COUNT_IN_FIELDS(cells);
+            fields += cells;
+            if (++added % VV_WORDS_PER_FIELD_SUM == 0) {
+                total += sum_of_lanes(fields);
+                fields = vv_splat(0);
+            }
+        }
+    }
+    return total + sum_of_lanes(fields);
+}
+
+static void project(const vv_sweep *sweep, size_t index, uint64_t *columns, vv_lanes *first,
+                    vv_lanes *end) {
+    const vv_band *band = &sweep->bands[index];
+    vv_word empty_so_far = vv_splat(UINT64_MAX);
+    vv_word empty_rows = {0};
+    vv_word after_last = {0};
+    for (size_t y = 0; y < sweep->rows; y++) {
+        const vv_word *row = row_at(sweep, band, band->first + y);
+        vv_word any = {0};
+        for (size_t x = 0; x < sweep->columns; x++) {
+            any |= row[x];
+            ((vv_word *)columns)[x] |= row[x];
+        }
+        vv_word live = (vv_word)(any != 0) & own_lanes(sweep, band, y);
+        empty_so_far &= ~live;
+        empty_rows -= empty_so_far;
+        after_last = vv_select(live, vv_splat(y + 1), after_last);
+    }
+    *(vv_word *)first = empty_rows;
+    *(vv_word *)end = after_last;
+}
+
+/* Swaps ever smaller squares across the diagonal. */
+static void transpose(uint64_t *vectors) {
+    vv_word *words = (vv_word *)vectors;
+    uint64_t low_halves = UINT32_MAX;
+    VV_UNROLLED for (int side = 32; side > 0; side /= 2, low_halves ^= low_halves << side) {
+        for (int square = 0; square < 64; square += 2 * side)
+            for (int i = square; i < square + side; i++) {
+                vv_word difference = (words[i] >> side ^ words[i + side]) & low_halves;
+                words[i] ^= difference << side;
+                words[i + side] ^= difference;
+            }
+    }
+}
+
+const vv_sweep_kernels VV_WIDTH(vv_sweep_kernels) = {
+    .pass = pass,
+    .close_row = close_row,
+    .lend = lend,
+    .count = count,
+    .project = project,
+    .transpose = transpose,
+};

@@ -1,0 +1,261 @@
+/* The tile kernel. kernel/visit.h explains the layout. */
+#include "kernel/kernels.h"
+#include "kernel/simd/vector.h"
+
+enum {
+    VECTORS = VV_WINDOW / LANES_32,
+    /* A generation is one long chain of dependent operations, so several tiles go together. */
+    BATCH = VECTORS == 2   ? 4
+            : VECTORS == 4 ? 2
+                           : 1,
+    MARGIN = 2 * VV_HALO,
+    LIST_SIZE = 512,
+};
+
+/* Sets of a buffer's rows or columns: the core, and what others read of it after each phase. */
+static const uint32_t CORE = ((1U << VV_CORE) - 1) << VV_HALO;
+static const uint32_t SHARED[2] = {0xFFU << (VV_CORE - VV_HALO), 0xFFU << VV_HALO};
+
+typedef struct window {
+    vv_word32 rows[VECTORS];
+} window;
+
+/* The step's arrays, copied out so that storing a flag does not force them to be read again. */
+typedef struct step {
+    vv_tile *tiles;
+    const window *from;
+    window *to;
+    uint8_t *flags, *group_flags;
+    uint32_t nobody;
+    unsigned generations;
+    vv_visitor *visitor;
+} step;
+
+VV_INLINE step step_of(const vv_tiling *tiling, vv_visitor *visitor, unsigned phase) {
+    return (step){tiling->tiles,
+                  (const window *)tiling->buffers[phase],
+                  (window *)tiling->buffers[!phase],
+                  tiling->flags[!phase],
+                  visitor->group_flags[!phase],
+                  visitor->nobody,
+                  tiling->generations,
+                  visitor};
+}
+
+VV_INLINE vv_word32 row_numbers(int vector) {
+    return vv_lane_numbers() * VECTORS + (uint32_t)vector;
+}
+
+VV_INLINE vv_word32 part_mask(vv_window_part part, int vector) {
+    return -(part.rows >> row_numbers(vector) & 1) & part.columns;
+}
+
+/* Two cores side by side, as the columns of a window. */
+VV_INLINE vv_word32 join_columns(unsigned phase, vv_word32 own, vv_word32 beside) {
+    return phase == 0 ? own >> VV_HALO | beside << (VV_CORE - VV_HALO)
+                      : own << VV_HALO | beside >> (VV_CORE - VV_HALO);
+}
+
+VV_INLINE window gather(const step *s, unsigned phase, uint32_t id) {
+    const uint32_t *links = s->tiles[id].links[phase];
+    const window *own = &s->from[id];
+    const window *beside = &s->from[links[VV_BESIDE]];
+    const window *stacked = &s->from[links[VV_STACKED]];
+    const window *diagonal = &s->from[links[VV_DIAGONAL]];
+    window cells;
+    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        /* Cores are 24 rows apart, a multiple of VECTORS, so both parts come from one vector. */
+        int source = (v + VV_HALO) % VECTORS;
+        vv_word32 level = join_columns(phase, own->rows[source], beside->rows[source]);
+        vv_word32 other = join_columns(phase, stacked->rows[source], diagonal->rows[source]);
+        vv_word32 row = row_numbers(v) + (phase == 0 ? VV_HALO : VV_CORE - VV_HALO);
+        vv_word32 lower = (vv_word32)(row >= VV_CORE + VV_HALO);
+        vv_word32 index = (row - (lower & VV_CORE)) / VECTORS + (lower & LANES_32);
+        cells.rows[v] = phase == 0 ? vv_pick(level, other, index) : vv_pick(other, level, index);
+    }
+    return cells;
+}
+
+/* Each lane takes the sum that is `distance` lanes further on. What wraps round is never used. */
+VV_INLINE vv_sum move_lanes(vv_sum sum, int distance) {
+    vv_word32 index = (vv_lane_numbers() + (uint32_t)distance) % LANES_32;
+    return (vv_sum){(vv_word)vv_pick((vv_word32)sum.ones, (vv_word32)sum.ones, index),
+                    (vv_word)vv_pick((vv_word32)sum.twos, (vv_word32)sum.twos, index)};
+}
+
+VV_INLINE void evolve(vv_circuit circuit, const vv_terms *terms, window *cells) {
+    vv_line lines[VECTORS];
+    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        vv_word32 row = cells->rows[v];
+        lines[v] = vv_line_of((vv_word)(row + row), (vv_word)row, (vv_word)(row >> 1));
+    }
+    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        vv_sum above = v > 0 ? lines[v - 1].sum : move_lanes(lines[VECTORS - 1].sum, -1);
+        vv_sum below = v + 1 < VECTORS ? lines[v + 1].sum : move_lanes(lines[0].sum, 1);
+        cells->rows[v] = (vv_word32)(v > 0 ? vv_next(circuit, terms, below, lines[v], above)
+                                           : vv_next(circuit, terms, above, lines[v], below));
+    }
+}
+
+VV_INLINE void flag(const step *s, uint32_t id) {
+    __atomic_store_n(&s->flags[id], VV_FLAGGED, __ATOMIC_RELAXED);
+    s->group_flags[id / VV_GROUP] = VV_FLAGGED;
+}
+
+/* `id` if any bit is set and `otherwise` if not. No predictor could learn this as a branch. */
+VV_INLINE uint32_t id_if(unsigned bits, uint32_t id, uint32_t otherwise) {
+    return otherwise ^ ((id ^ otherwise) & -(uint32_t)(bits != 0));
+}
+
+/* Stores a tile's new core and wakes whoever reads a part that changed. */
+VV_INLINE bool store(const step *s, unsigned phase, uint32_t id, const window *core) {
+    /* A lane of up to four vectors is a run of rows that is wholly shared or not at all. */
+    enum { RUN = VV_MIN(VECTORS, 4) };
+    unsigned changed = 0;
+    unsigned changed_beside = 0;
+    unsigned shared_runs = 0;
+    VV_UNROLLED for (int first = 0; first < VECTORS; first += RUN) {
+        vv_word32 difference = {0};
+        VV_UNROLLED for (int v = first; v < first + RUN; v++) {
+            difference |= core->rows[v] ^ s->to[id].rows[v];
+            s->to[id].rows[v] = core->rows[v];
+        }
+        changed |= vv_test_lanes(difference, difference) << first;
+        changed_beside |= vv_test_lanes(difference, (vv_word32){0} + SHARED[phase]) << first;
+        VV_UNROLLED for (int lane = 0; lane < LANES_32; lane++) {
+            shared_runs |= (SHARED[phase] >> (lane * VECTORS + first) & 1) << (lane + first);
+        }
+    }
+    vv_tile *tile = &s->tiles[id];
+    const uint32_t *links = tile->links[phase];
+    uint32_t beside = id_if(changed_beside, links[VV_BESIDE], s->nobody);
+    uint32_t stacked = id_if(changed & shared_runs, links[VV_STACKED], s->nobody);
+    uint32_t diagonal = id_if(changed_beside & shared_runs, links[VV_DIAGONAL], s->nobody);
+    flag(s, id_if(changed, id, s->nobody));
+    flag(s, beside);
+    flag(s, stacked);
+    flag(s, diagonal);
+    if (__builtin_expect(!beside || !stacked || !diagonal, 0)) {
+        tile->wanted = !beside << VV_BESIDE | !stacked << VV_STACKED | !diagonal << VV_DIAGONAL;
+        tile->next = s->visitor->incomplete;
+        s->visitor->incomplete = id;
+    }
+    return changed != 0;
+}
+
+VV_INLINE void visit_batch(vv_circuit circuit, const vv_terms *terms, const step *s, unsigned phase,
+                           const uint32_t *ids, int count) {
+    window cells[BATCH];
+    VV_UNROLLED for (int i = 0; i < count; i++) {
+        cells[i] = gather(s, phase, ids[i]);
+    }
+    unsigned left = s->generations;
+    do {
+        VV_UNROLLED for (int i = 0; i < count; i++) {
+            evolve(circuit, terms, &cells[i]);
+        }
+    } while (--left > 0);
+    VV_UNROLLED for (int i = 0; i < count; i++) {
+        VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+            cells[i].rows[v] &= part_mask((vv_window_part){CORE, CORE}, v);
+        }
+        store(s, phase, ids[i], &cells[i]);
+    }
+}
+
+VV_INLINE void visit_list(vv_circuit circuit, unsigned phase, const vv_tiling *tiling,
+                          vv_visitor *visitor, const uint32_t *ids, const uint32_t *end) {
+    vv_terms terms = vv_terms_of(tiling->logic);
+    step s = step_of(tiling, visitor, phase);
+    for (; end - ids >= BATCH; ids += BATCH)
+        visit_batch(circuit, &terms, &s, phase, ids, BATCH);
+    for (; BATCH > 1 && ids < end; ids++)
+        visit_batch(circuit, &terms, &s, phase, ids, 1);
+}
+
+typedef void list_fn(const vv_tiling *, vv_visitor *, const uint32_t *, const uint32_t *);
+
+#define DEFINE_LIST_FN(name, circuit, phase)                                                       \
+    static void name(const vv_tiling *tiling, vv_visitor *visitor, const uint32_t *ids,            \
+                     const uint32_t *end) {                                                        \
+        visit_list(circuit, phase, tiling, visitor, ids, end);                                     \
+    }
+
+DEFINE_LIST_FN(life_0, VV_CIRCUIT_LIFE, 0)
+DEFINE_LIST_FN(life_1, VV_CIRCUIT_LIFE, 1)
+DEFINE_LIST_FN(sum_mod_8_0, VV_CIRCUIT_SUM_MOD_8, 0)
+DEFINE_LIST_FN(sum_mod_8_1, VV_CIRCUIT_SUM_MOD_8, 1)
+DEFINE_LIST_FN(sum_0, VV_CIRCUIT_SUM, 0)
+DEFINE_LIST_FN(sum_1, VV_CIRCUIT_SUM, 1)
+
+static list_fn *const LIST_FNS[VV_CIRCUITS][2] = {
+    [VV_CIRCUIT_LIFE] = {life_0, life_1},
+    [VV_CIRCUIT_SUM_MOD_8] = {sum_mod_8_0, sum_mod_8_1},
+    [VV_CIRCUIT_SUM] = {sum_0, sum_1},
+};
+
+static void visit(const vv_tiling *tiling, vv_visitor *visitor, const uint32_t *groups,
+                  size_t count) {
+    list_fn *visit_ids = LIST_FNS[tiling->logic.circuit][tiling->phase];
+    uint8_t *flags = tiling->flags[tiling->phase];
+    uint32_t ids[LIST_SIZE + VV_GROUP + 16];
+    uint32_t *end = ids;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = groups[i] * VV_GROUP;
+        uint64_t flagged = vv_take_flags(flags + first) &
+                           (first ? UINT64_MAX : UINT64_MAX - 1); /* id 0 is no tile */
+        uint64_t on_edge = flagged & tiling->edges[groups[i]];
+        end = vv_list_bits(end, first, flagged ^ on_edge);
+        for (; on_edge; on_edge &= on_edge - 1) {
+            uint32_t id = first + (uint32_t)__builtin_ctzll(on_edge);
+            tiling->tiles[id].next = visitor->on_edge;
+            visitor->on_edge = id;
+        }
+        if (end - ids >= LIST_SIZE || i + 1 == count) {
+            visit_ids(tiling, visitor, ids, end);
+            visitor->visits += (size_t)(end - ids);
+            end = ids;
+        }
+    }
+}
+
+static bool visit_edge(const vv_tiling *tiling, vv_visitor *visitor, uint32_t id,
+                       vv_window_part habitable, vv_window_part owned) {
+    vv_terms terms = vv_terms_of(tiling->logic);
+    unsigned phase = tiling->phase;
+    step s = step_of(tiling, visitor, phase);
+    window cells = phase == 0 ? gather(&s, 0, id) : gather(&s, 1, id);
+    for (unsigned i = 0; i < s.generations; i++) {
+        if (tiling->logic.circuit == VV_CIRCUIT_LIFE)
+            evolve(VV_CIRCUIT_LIFE, &terms, &cells);
+        else
+            evolve(VV_CIRCUIT_SUM, &terms, &cells);
+        VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+            cells.rows[v] &= part_mask(habitable, v);
+        }
+    }
+    owned = (vv_window_part){owned.columns & CORE, owned.rows & CORE};
+    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        cells.rows[v] = (vv_word32)vv_select((vv_word)part_mask(owned, v), (vv_word)cells.rows[v],
+                                             (vv_word)s.to[id].rows[v]);
+    }
+    visitor->visits++;
+    return phase == 0 ? store(&s, 0, id, &cells) : store(&s, 1, id, &cells);
+}
+
+static size_t collect(const vv_tiling *tiling, const vv_visitor *visitors, unsigned visitor_count,
+                      size_t group_count, uint32_t *groups) {
+    uint32_t *end = groups;
+    for (size_t first = 0; first < group_count; first += VV_GROUP) {
+        uint64_t flagged = 0;
+        for (unsigned i = 0; i < visitor_count; i++)
+            flagged |= vv_take_flags(visitors[i].group_flags[tiling->phase] + first);
+        if (group_count - first < VV_GROUP) /* the groups of `nobody` */
+            flagged &= (UINT64_C(1) << (group_count - first)) - 1;
+        if (flagged)
+            end = vv_list_bits(end, (uint32_t)first, flagged);
+    }
+    return (size_t)(end - groups);
+}
+
+const vv_visit_kernels VV_WIDTH(vv_visit_kernels) = {collect, visit, visit_edge};
