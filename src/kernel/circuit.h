@@ -41,12 +41,14 @@ VV_GATE vv_word vv_horner(vv_word low, vv_word bit, vv_word high) {
     return VV_LUT3(0x6A, high, bit, low);
 }
 
-/* Adam P. Goucher's circuit: six gates, and two for the line's sum. */
+/* Adam P. Goucher's circuit: six gates, and two for the line's sum. On x86 a gate overwrites its
+ * first input, so that is always one that is not needed again if `one` is not. */
 VV_GATE vv_word vv_life(vv_sum one, vv_line own, vv_sum other) {
-    vv_sum low = vv_add(one.ones, other.ones, own.before);
-    vv_word f = VV_LUT3(0x76, own.cell, own.after, low.ones);
-    vv_word g = VV_LUT3(0xC2, low.twos, f, own.cell);
-    return VV_LUT3(0xE0, VV_LUT3(0x16, g, one.twos, other.twos), f, g);
+    vv_word odd = VV_LUT3(0x96, one.ones, other.ones, own.before);
+    vv_word carry = VV_LUT3(0xD4, own.before, other.ones, odd);
+    vv_word f = VV_LUT3(0x5E, odd, own.cell, own.after);
+    vv_word g = VV_LUT3(0xC2, carry, f, own.cell);
+    return VV_LUT3(0xE0, VV_LUT3(0x16, one.twos, g, other.twos), f, g);
 }
 
 #else
