@@ -51,6 +51,9 @@ foreach(width ${widths})
   target_sources(libvivace PRIVATE $<TARGET_OBJECTS:kernels_${width}>)
 endforeach()
 
+add_subdirectory(bench)
+add_subdirectory(examples)
+
 if(VIVACE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -241,6 +241,103 @@ VIVACE_API vivace_status vivace_advance_with_changes(vivace_universe *universe,
                                                      const vivace_rect *within,
                                                      const vivace_change **changes, size_t *count);
 
+/* ---- Sliding windows --------------------------------------------------------------------- */
+
+/* A window keeps the cells around a moving view of an unbounded world, in one to three dimensions.
+ * It needs no universe, and a cell is any number of bytes. Cells lie in a ring buffer whose sides
+ * are powers of two, so a move copies nothing and loads only the cells that it exposes.
+ *
+ * A window has no message: each call names its statuses, and passes on that of a failed fill. Any
+ * call that returns a status may also give VIVACE_NO_MEMORY. Use a window from one thread at a
+ * time. */
+typedef struct vivace_window vivace_window;
+
+typedef struct vivace_point {
+    int64_t x, y, z;
+} vivace_point;
+
+/* A flat region has depth 1. */
+typedef struct vivace_region {
+    int64_t x, y, z;
+    size_t width, height, depth;
+} vivace_region;
+
+/* Cells in the ring itself, all in one zone. The cell at (x + i, y + j, z + k) is at byte
+ * i * cell_size + j * row_stride + k * layer_stride of `cells`. Strides are whole cells. */
+typedef struct vivace_window_part {
+    vivace_region region;
+    void *cells;
+    size_t cell_size, row_stride, layer_stride;
+} vivace_window_part;
+
+/* Writes every cell of a part. If it fails, they all stay missing and are asked for again later.
+ * It must not change the window. */
+typedef vivace_status vivace_fill_fn(const vivace_window_part *part, void *user);
+
+/* The fill for a view of a universe, which is `user`. Cells are states of one byte; z is ignored.
+ */
+VIVACE_API vivace_status vivace_fill_from_universe(const vivace_window_part *part, void *user);
+
+/* Members left at zero are the defaults; only `cell_size` and `width` have none. */
+typedef struct vivace_window_options {
+    size_t cell_size;            /* in bytes */
+    size_t width, height, depth; /* of the view; 0 for a dimension that the world lacks */
+    size_t margin;               /* cells kept beyond each side of the view */
+    vivace_fill_fn *fill;        /* NULL if the caller pushes all cells */
+    void *user;                  /* passed to `fill` */
+} vivace_window_options;
+
+/* The view starts at (0, 0, 0) with every cell missing. Fails with VIVACE_BAD_ARGUMENT if
+ * `cell_size` or `width` is 0, and with VIVACE_TOO_LARGE if the ring's size overflows. */
+VIVACE_API vivace_status vivace_window_create(const vivace_window_options *options,
+                                              vivace_window **window);
+
+/* Accepts NULL. */
+VIVACE_API void vivace_window_destroy(vivace_window *window);
+
+/* These move the view's first cell, and fill the cells of the view that are missing. They fail
+ * with VIVACE_TOO_LARGE, and do not move, if the view would leave 64-bit coordinates. After a
+ * failed fill the view has moved, and a move by nothing fills the rest. */
+VIVACE_API vivace_status vivace_window_move_to(vivace_window *window, vivace_point corner);
+VIVACE_API vivace_status vivace_window_move_by(vivace_window *window, vivace_point offset);
+
+/* Fills at most `limit` missing cells, those nearest to the view first. */
+VIVACE_API vivace_status vivace_window_preload(vivace_window *window, size_t limit);
+
+/* For a world that changed: makes the cells of `region` missing, or all of them if it is NULL, and
+ * fills those in the view. */
+VIVACE_API vivace_status vivace_window_refresh(vivace_window *window, const vivace_region *region);
+
+/* Returns how many cells of the view and margin are missing. If there are any and `next` is not
+ * NULL, it gets a region of them: one in the view, or else the nearest. */
+VIVACE_API size_t vivace_window_missing(const vivace_window *window, vivace_region *next);
+
+/* Copies cells in, whether missing or not, and ignores those beyond the margin. Strides are in
+ * bytes. Fails with VIVACE_BAD_ARGUMENT if they make rows or layers overlap. */
+VIVACE_API vivace_status vivace_window_push(vivace_window *window, vivace_region region,
+                                            const void *cells, size_t row_stride,
+                                            size_t layer_stride);
+
+/* The cell at a point of the world, or NULL if it is missing or beyond the margin. The caller may
+ * change it. It keeps its address for as long as it stays within the margin. */
+VIVACE_API void *vivace_window_cell(vivace_window *window, vivace_point point);
+
+/* The cells that the view covers. */
+VIVACE_API vivace_region vivace_window_view(const vivace_window *window);
+
+#define VIVACE_WINDOW_PARTS 8
+
+/* The view, for drawing without a copy, as at most 2, 4 or 8 parts in one, two or three
+ * dimensions. Returns their number, or 0 while a cell of the view is missing. */
+VIVACE_API size_t vivace_window_parts(vivace_window *window,
+                                      vivace_window_part parts[VIVACE_WINDOW_PARTS]);
+
+/* The world is cut into zones of the ring's size: that of the view and both margins, with each
+ * side rounded up to a power of two. This numbers a point's zone, which is the high bits of its
+ * coordinates. `cells` is NULL, or gets the region that the zone covers. */
+VIVACE_API vivace_point vivace_window_zone(const vivace_window *window, vivace_point point,
+                                           vivace_region *cells);
+
 #ifdef __cplusplus
 }
 #endif

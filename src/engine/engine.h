@@ -16,8 +16,16 @@ typedef struct vv_engine {
     vv_rule rule;
 } vv_engine;
 
-/* Receives a cell that changed. */
-typedef vivace_status vv_change_fn(void *user, vv_wide x, vv_wide y, uint8_t before, uint8_t after);
+/* The cells that changed in a patch of at most 64x64, whose top left cell is at (x, y). */
+typedef struct vv_patch_changes {
+    vv_wide x, y;
+    size_t count;
+    struct vv_cell_change {
+        uint8_t column, row, before, after;
+    } cells[VV_ZONE * VV_ZONE];
+} vv_patch_changes;
+
+typedef vivace_status vv_change_fn(void *user, const vv_patch_changes *patch);
 
 typedef struct vv_engine_type {
     const char *name;

@@ -1,35 +1,55 @@
 /* The births and deaths of a generation, from any engine. */
+#include <string.h>
+
 #include "base/memory.h"
 #include "universe/universe.h"
 
 typedef struct change_list {
     vivace_universe *universe; /* which owns the array */
     size_t count;
+    /* In the cells' own coordinates: */
     vv_rect within;
-    vv_wide origin_x, origin_y;
-    bool origin_fits;
+    vv_rect listable; /* the cells whose world coordinates fit 64 bits */
 } change_list;
 
-static vivace_status add_change(void *user, vv_wide x, vv_wide y, uint8_t before, uint8_t after) {
-    change_list *list = user;
+static vivace_status make_room(change_list *list, size_t more) {
     vivace_universe *universe = list->universe;
-    if (!vv_rect_holds(list->within, vv_rect_at(x, y, 1, 1)))
+    if (list->count + more <= universe->change_capacity)
         return VIVACE_OK;
-    x += list->origin_x;
-    y += list->origin_y;
-    if (!list->origin_fits || x != (int64_t)x || y != (int64_t)y)
-        return VV_FAIL(&universe->context, VIVACE_TOO_LARGE,
-                       "a cell changed whose coordinates do not fit 64 bits");
-    if (list->count == universe->change_capacity) {
-        size_t capacity = list->count + list->count / 2 + 64;
-        vivace_change *changes =
-            vv_enlarge(&universe->context, universe->changes, capacity, sizeof *changes);
-        if (!changes)
-            return VIVACE_NO_MEMORY;
-        universe->changes = changes;
-        universe->change_capacity = capacity;
+    size_t capacity = list->count + list->count / 2 + more;
+    vivace_change *changes =
+        vv_enlarge(&universe->context, universe->changes, capacity, sizeof *changes);
+    if (!changes)
+        return VIVACE_NO_MEMORY;
+    universe->changes = changes;
+    universe->change_capacity = capacity;
+    return VIVACE_OK;
+}
+
+static vivace_status add_changes(void *user, const vv_patch_changes *patch) {
+    change_list *list = user;
+    vv_rect whole = vv_rect_at(patch->x, patch->y, VV_ZONE, VV_ZONE);
+    bool takes_all = vv_rect_holds(list->within, whole) && vv_rect_holds(list->listable, whole);
+    VV_TRY(make_room(list, patch->count));
+    /* The world coordinates of the patch, modulo 2^64. */
+    uint64_t x = (uint64_t)(patch->x - list->listable.left + INT64_MIN);
+    uint64_t y = (uint64_t)(patch->y - list->listable.top + INT64_MIN);
+    vivace_change *changes = list->universe->changes;
+    size_t count = list->count;
+    for (size_t i = 0; i < patch->count; i++) {
+        struct vv_cell_change cell = patch->cells[i];
+        if (!takes_all) {
+            vv_rect own = vv_rect_at(patch->x + cell.column, patch->y + cell.row, 1, 1);
+            if (!vv_rect_holds(list->within, own))
+                continue;
+            if (!vv_rect_holds(list->listable, own))
+                return VV_FAIL(&list->universe->context, VIVACE_TOO_LARGE,
+                               "a cell changed whose coordinates do not fit 64 bits");
+        }
+        changes[count++] = (vivace_change){(int64_t)(x + cell.column), (int64_t)(y + cell.row),
+                                           cell.before, cell.after};
     }
-    universe->changes[list->count++] = (vivace_change){(int64_t)x, (int64_t)y, before, after};
+    list->count = count;
     return VIVACE_OK;
 }
 
@@ -48,17 +68,25 @@ static uint8_t state_at(const uint64_t *row, size_t planes, int x) {
 
 static vivace_status compare_blocks(change_list *list, vv_rect zone, size_t planes,
                                     const uint64_t *before, const uint64_t *after) {
+    if (memcmp(before, after, planes * VV_ZONE * sizeof *before) == 0)
+        return VIVACE_OK;
+    vv_patch_changes patch;
+    size_t count = 0;
     for (size_t y = 0; y < VV_ZONE; y++) {
         uint64_t differing = 0;
         for (size_t plane = 0; plane < planes; plane++)
             differing |= before[plane * VV_ZONE + y] ^ after[plane * VV_ZONE + y];
         for (; differing; differing &= differing - 1) {
             int x = __builtin_ctzll(differing);
-            VV_TRY(add_change(list, zone.left + x, zone.top + y, state_at(before + y, planes, x),
-                              state_at(after + y, planes, x)));
+            patch.cells[count++] =
+                (struct vv_cell_change){(uint8_t)x, (uint8_t)y, state_at(before + y, planes, x),
+                                        state_at(after + y, planes, x)};
         }
     }
-    return VIVACE_OK;
+    patch.x = zone.left;
+    patch.y = zone.top;
+    patch.count = count;
+    return add_changes(list, &patch);
 }
 
 static vivace_status step_and_compare(change_list *list, vv_blocks *before, vv_blocks *after) {
@@ -87,7 +115,7 @@ static vivace_status advance_and_list(change_list *list, uint64_t generations) {
     /* Only a chosen engine is sure to be the one that takes the last generation. */
     if (driver->forced && driver->forced->changes) {
         VV_TRY(vivace_advance(universe, generations));
-        return driver->engine->type->changes(driver->engine, add_change, list);
+        return driver->engine->type->changes(driver->engine, add_changes, list);
     }
     VV_TRY(vivace_advance(universe, generations - 1));
     vv_blocks before = vv_blocks_empty(&universe->context, driver->pattern.rule.states);
@@ -105,8 +133,8 @@ vivace_status vivace_advance_with_changes(vivace_universe *universe, uint64_t ge
     change_list list = {.universe = universe, .within = vv_grid_rect(pattern->rule.grid)};
     if (within)
         list.within = vv_rect_meet(list.within, vv_universe_local_rect(universe, *within));
-    list.origin_fits = vv_int_get_wide(&pattern->cells.origin_x, &list.origin_x) &&
-                       vv_int_get_wide(&pattern->cells.origin_y, &list.origin_y);
+    vv_rect corner = vv_universe_local_rect(universe, (vivace_rect){INT64_MIN, INT64_MIN, 0, 0});
+    list.listable = vv_rect_at(corner.left, corner.top, (vv_wide)1 << 64, (vv_wide)1 << 64);
     vivace_status status = advance_and_list(&list, generations);
     *changes = universe->changes;
     *count = status == VIVACE_OK ? list.count : 0;

@@ -137,14 +137,36 @@ vivace_status vv_counting_bounds(vv_engine *base, vivace_box *bounds) {
     return VIVACE_OK;
 }
 
+/* As in the first pass, every cell is written and only those that changed are kept. */
+static size_t list_cells(vv_packing packing, vv_unit_change change, struct vv_cell_change *cells) {
+    size_t place = vv_change_place(change);
+    size_t column = (place & (packing.columns - 1)) * packing.cells;
+    uint8_t row = (uint8_t)(place >> __builtin_ctz(packing.columns));
+    size_t count = 0;
+    for (unsigned cell = 0; cell < packing.cells; cell++) {
+        uint8_t before = change >> cell & 1;
+        uint8_t after = change >> packing.cells >> cell & 1;
+        cells[count] = (struct vv_cell_change){(uint8_t)(column + cell), row, before, after};
+        count += before ^ after;
+    }
+    return count;
+}
+
 vivace_status vv_counting_changes(vv_engine *base, vv_change_fn *report, void *user) {
     const vv_counting *engine = (vv_counting *)base;
-    for (size_t i = 0; i < engine->change_count; i++) {
-        vv_located_change at = vv_locate_change(engine, engine->changes[i]);
-        for (unsigned flips = at.current ^ at.next; flips; flips &= flips - 1) {
-            int cell = __builtin_ctz(flips);
-            VV_TRY(report(user, at.x + cell, at.y, at.current >> cell & 1, at.next >> cell & 1));
-        }
+    const vv_packing packing = engine->packing;
+    const vv_unit_change *changes = engine->changes;
+    for (size_t i = 0, end = engine->change_count; i < end;) {
+        uint32_t id = vv_change_tile(changes[i]);
+        vv_rect tile = vv_tile_rect(engine, id);
+        vv_patch_changes patch;
+        size_t count = 0;
+        for (; i < end && vv_change_tile(changes[i]) == id; i++)
+            count += list_cells(packing, changes[i], patch.cells + count);
+        patch.x = tile.left;
+        patch.y = tile.top;
+        patch.count = count;
+        VV_TRY(report(user, &patch));
     }
     return VIVACE_OK;
 }

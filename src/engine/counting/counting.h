@@ -59,6 +59,12 @@ typedef struct vv_effect {
     int8_t population;
 } vv_effect;
 
+/* Where a unit in or just outside a tile is stored. */
+typedef struct vv_site {
+    uint16_t place;
+    uint8_t link, sub_tile;
+} vv_site;
+
 /* Bits 0-7 hold a transition, 8-31 the unit's place in its tile, and 32-63 the tile's id. One
  * integer, so that the first pass lists a unit with one addition and one store. */
 typedef uint64_t vv_unit_change;
@@ -76,8 +82,10 @@ typedef struct vv_counting {
     size_t change_count, change_capacity;
 
     vv_transition transitions[1 << VV_MAX_UNIT_BITS]; /* by unit; 0 if it stays as it is */
-    vv_effect effects[1 << 2 * VV_MAX_UNIT_CELLS];    /* by transition */
+    bool changing[1 << VV_MAX_UNIT_BITS]; /* the same as 0 or 1, which saves a test per unit */
+    vv_effect effects[1 << 2 * VV_MAX_UNIT_CELLS]; /* by transition */
     uint64_t column_flags[VV_MAX_TILE_UNITS]; /* by place: a unit's and those above and below */
+    vv_site sites[VV_MAX_TILE_UNITS * 2];     /* row by row, for a tile and a frame one unit wide */
 
     /* The second pass, compiled for the packing. Returns how many changes it applied, which is
      * fewer than `count` if memory ran out. */
@@ -113,9 +121,10 @@ VV_INLINE unsigned vv_unit_states(vv_packing packing, unsigned unit) {
     return unit >> packing.cells * packing.count_bits;
 }
 
-VV_INLINE uint64_t vv_dirty_flag(vv_packing packing, size_t column, size_t row) {
+VV_INLINE size_t vv_sub_tile_of(vv_packing packing, size_t place) {
     size_t across = packing.columns / packing.sub_columns;
-    return UINT64_C(1) << (row / packing.sub_rows * across + column / packing.sub_columns);
+    return place / packing.columns / packing.sub_rows * across +
+           place % packing.columns / packing.sub_columns;
 }
 
 VV_INLINE vv_transition vv_transition_of(vv_packing packing, unsigned current, unsigned next) {

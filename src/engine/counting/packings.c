@@ -6,30 +6,26 @@
  *     7 6 5 |   4   | 3 2 1 0
  *     0 0 0 | state |  count
  */
-static const vv_packing COUNTS = {
-    .cells = 1,
-    .count_bits = 4,
-    .unit_size = 1,
-    .columns = 32,
-    .rows = 32,
-    .sub_columns = 4,
-    .sub_rows = 4,
-};
+static const vv_packing COUNTS = {.cells = 1,
+                                  .count_bits = 4,
+                                  .unit_size = 1,
+                                  .columns = 32,
+                                  .rows = 32,
+                                  .sub_columns = 4,
+                                  .sub_rows = 4};
 
 /* VLife's: a byte for cells a and b. Without the sibling a count is at most 7.
  *
  *     7 | 6 |  5 4 3  |  2 1 0
  *     b | a | count b | count a
  */
-static const vv_packing PAIRS = {
-    .cells = 2,
-    .count_bits = 3,
-    .unit_size = 1,
-    .columns = 16,
-    .rows = 32,
-    .sub_columns = 2,
-    .sub_rows = 4,
-};
+static const vv_packing PAIRS = {.cells = 2,
+                                 .count_bits = 3,
+                                 .unit_size = 1,
+                                 .columns = 16,
+                                 .rows = 32,
+                                 .sub_columns = 2,
+                                 .sub_rows = 4};
 
 /* David Stafford's: 16 bits for cells a, b and c.
  *
@@ -39,15 +35,13 @@ static const vv_packing PAIRS = {
  * Bits 9 to 14 are the word's transition. The look-up sets them on the change list, and the next
  * bits in the tile stay 0, so that the first pass only reads and a failed one has nothing to undo.
  */
-static const vv_packing TRIPLETS = {
-    .cells = 3,
-    .count_bits = 3,
-    .unit_size = 2,
-    .columns = 16,
-    .rows = 32,
-    .sub_columns = 2,
-    .sub_rows = 4,
-};
+static const vv_packing TRIPLETS = {.cells = 3,
+                                    .count_bits = 3,
+                                    .unit_size = 2,
+                                    .columns = 16,
+                                    .rows = 32,
+                                    .sub_columns = 2,
+                                    .sub_rows = 4};
 
 static const double SECONDS_PER_GENERATION = 20e-9, SECONDS_PER_CHANGE = 10e-9;
 

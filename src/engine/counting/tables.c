@@ -35,16 +35,32 @@ static vv_effect effect_of(vv_packing packing, unsigned current, unsigned next) 
     return effect;
 }
 
+static void map_tile(vv_counting *engine) {
+    vv_packing packing = engine->packing;
+    size_t columns = packing.columns;
+    size_t rows = packing.rows;
+    for (size_t place = columns; place < (rows - 1) * columns; place++)
+        engine->column_flags[place] = UINT64_C(1) << vv_sub_tile_of(packing, place - columns) |
+                                      UINT64_C(1) << vv_sub_tile_of(packing, place + columns);
+    /* x and y count from the tile to the north-west. */
+    vv_site *site = engine->sites;
+    for (size_t y = rows - 1; y <= 2 * rows; y++)
+        for (size_t x = columns - 1; x <= 2 * columns; x++) {
+            size_t place = y % rows * columns + x % columns;
+            *site++ = (vv_site){(uint16_t)place, (uint8_t)(y / rows * 3 + x / columns),
+                                (uint8_t)vv_sub_tile_of(packing, place)};
+        }
+}
+
 void vv_counting_build_tables(vv_counting *engine) {
     vv_packing packing = engine->packing;
-    for (unsigned unit = 0; unit < 1U << packing.cells * (packing.count_bits + 1); unit++)
+    for (unsigned unit = 0; unit < 1U << packing.cells * (packing.count_bits + 1); unit++) {
         engine->transitions[unit] = decide_unit(packing, &engine->base.rule, unit);
+        engine->changing[unit] = engine->transitions[unit] != 0;
+    }
     for (unsigned current = 0; current < 1U << packing.cells; current++)
         for (unsigned next = 0; next < 1U << packing.cells; next++)
             engine->effects[vv_transition_of(packing, current, next)] =
                 effect_of(packing, current, next);
-    for (size_t row = 1; row + 1 < packing.rows; row++)
-        for (size_t column = 0; column < packing.columns; column++)
-            engine->column_flags[row * packing.columns + column] =
-                vv_dirty_flag(packing, column, row - 1) | vv_dirty_flag(packing, column, row + 1);
+    map_tile(engine);
 }

@@ -89,8 +89,7 @@ static void abandon(vv_counting *engine, size_t applied) {
         size_t place = vv_change_place(engine->changes[i]);
         engine->changes[i] =
             vv_change_of(id, place, vv_transition_of(packing, change.next, change.current));
-        vv_tile_at(engine, id)->dirty |=
-            vv_dirty_flag(packing, place % packing.columns, place / packing.columns);
+        vv_tile_at(engine, id)->dirty |= UINT64_C(1) << vv_sub_tile_of(packing, place);
     }
     engine->apply(engine, applied);
     engine->change_count = 0;
