@@ -1,12 +1,19 @@
 #include "engine/driver.h"
 
+#include <math.h>
+
 #include "base/machine.h"
 
 static const double PROGRESS_INTERVAL = 0.1;
 
-void vv_driver_drop(vv_driver *driver) {
+static void end_engine(vv_driver *driver) {
     vv_engine_destroy(driver->engine);
     driver->engine = NULL;
+}
+
+void vv_driver_drop(vv_driver *driver) {
+    end_engine(driver);
+    vv_auto_reset(&driver->chooser, driver->context);
 }
 
 vivace_status vv_driver_rest(vv_driver *driver) {
@@ -16,35 +23,131 @@ vivace_status vv_driver_rest(vv_driver *driver) {
     return VIVACE_OK;
 }
 
-const vv_engine_type *vv_driver_engine(const vv_driver *driver) {
-    if (driver->engine)
-        return driver->engine->type;
-    return driver->forced ? driver->forced : vv_engine_type_at(0);
+static const vv_engine_type *first_engine(const vv_driver *driver, double generations) {
+    if (driver->forced)
+        return driver->forced;
+    return vv_auto_first(&driver->chooser, driver->context, &driver->pattern.rule,
+                         &driver->pattern.cells, generations);
 }
 
-static vivace_status start_engine(vv_driver *driver, const vv_engine_type *type) {
+const vv_engine_type *vv_driver_engine(const vv_driver *driver) {
+    const vv_engine_type *type = driver->engine ? driver->engine->type : first_engine(driver, 1);
+    return type ? type : &vv_tiles_engine;
+}
+
+/* Gives cells at rest to `type` or, under `auto`, to the next best engine that takes them. */
+static vivace_status start_engine(vv_driver *driver, const vv_engine_type *type, double left) {
     vv_pattern *pattern = &driver->pattern;
-    VV_TRY(
-        vv_engine_create(driver->context, type, &pattern->rule, &pattern->cells, &driver->engine));
-    vv_blocks_release(&pattern->cells.blocks);
+    for (;;) {
+        double start = vv_now();
+        vivace_status status = vv_engine_create(driver->context, type, &pattern->rule,
+                                                &pattern->cells, &driver->engine);
+        if (status == VIVACE_OK) {
+            vv_blocks_release(&pattern->cells.blocks);
+            vv_auto_started(&driver->chooser, vv_now() - start);
+        }
+        if (status == VIVACE_OK || status == VIVACE_CANCELLED || driver->forced)
+            return status;
+        vv_auto_failed(&driver->chooser, type);
+        if (!(type = first_engine(driver, left)))
+            return status;
+    }
+}
+
+/* Stays on the current engine if the cells cannot be taken out of it. */
+static vivace_status move_to(vv_driver *driver, const vv_engine_type *type, double left) {
+    if (vv_engine_export(driver->engine, &driver->pattern.cells) != VIVACE_OK) {
+        vv_auto_failed(&driver->chooser, type);
+        return VIVACE_OK;
+    }
+    end_engine(driver);
+    return start_engine(driver, type, left);
+}
+
+/* After an engine has failed in mid-run under `auto`, lets another go on if one can. */
+static vivace_status hand_on(vv_driver *driver, vivace_status failure, double left) {
+    if (driver->forced || failure == VIVACE_CANCELLED ||
+        vv_engine_export(driver->engine, &driver->pattern.cells) != VIVACE_OK)
+        return failure;
+    vv_auto_failed(&driver->chooser, driver->engine->type);
+    end_engine(driver);
+    const vv_engine_type *type = first_engine(driver, left);
+    return type ? start_engine(driver, type, left) : failure;
+}
+
+/* One call of vv_driver_advance(). */
+typedef struct journey {
+    vv_run run;
+    vivace_int target;
+    double generations, left;
+    double start, now, reported; /* on vv_now()'s clock */
+} journey;
+
+static vivace_status run_slice(vv_driver *driver, journey *j) {
+    vv_engine *engine = driver->engine;
+    uint64_t allowance = VV_UNLIMITED;
+    double seconds = j->reported + PROGRESS_INTERVAL - j->now;
+    if (!driver->forced)
+        vv_auto_plan(&driver->chooser, &allowance, &seconds);
+    double start = j->now;
+    vv_run_allow(&j->run, allowance, start + seconds);
+    vivace_status status = engine->type->advance(engine, &j->run);
+    j->now = vv_now();
+
+    vivace_int left;
+    vv_run_left(&j->run, &left);
+    vivace_int_subtract(&driver->pattern.generation, &j->target, &left);
+    j->left = vv_int_to_double(&left);
+    if (status != VIVACE_OK)
+        return hand_on(driver, status, j->left);
+    if (driver->forced)
+        return VIVACE_OK;
+    const vv_engine_type *next =
+        vv_auto_review(&driver->chooser, engine, j->run.done, j->now - start, j->left);
+    /* The engine that took the last step stays, to answer for it. */
+    if (j->left == 0)
+        driver->next = next;
+    else if (next != engine->type)
+        VV_TRY(move_to(driver, next, j->left));
+    if (j->left > 0)
+        j->now = vv_now();
+    return VIVACE_OK;
+}
+
+static vivace_status report(vv_driver *driver, journey *j) {
+    if (j->now < j->reported + PROGRESS_INTERVAL)
+        return VIVACE_OK;
+    j->reported = j->now;
+    double fraction = j->generations < INFINITY ? 1 - j->left / j->generations : 0;
+    vivace_progress progress = {&driver->pattern.generation, fraction, j->now - j->start,
+                                driver->context->memory_used, driver->engine->type->name};
+    if (driver->progress && !driver->progress(&progress, driver->user))
+        return VV_FAIL(driver->context, VIVACE_CANCELLED, "interrupted");
     return VIVACE_OK;
 }
 
 vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations) {
-    vivace_int *generation = &driver->pattern.generation;
-    vivace_int target;
-    vivace_int_add(&target, generation, generations);
-    vv_run run;
-    vv_run_init(&run, driver->context, generations);
-    while (run.near > 0) {
-        VV_TRY(vv_poll(driver->context));
-        if (!driver->engine)
-            VV_TRY(start_engine(driver, vv_driver_engine(driver)));
-        vv_run_allow(&run, UINT64_MAX, vv_now() + PROGRESS_INTERVAL);
-        vivace_status status = driver->engine->type->advance(driver->engine, &run);
-        vv_run_left(&run, generation);
-        vivace_int_subtract(generation, &target, generation);
-        VV_TRY(status);
+    if (generations->size == 0)
+        return VIVACE_OK;
+    VV_TRY(vv_poll(driver->context));
+    journey j;
+    vv_run_init(&j.run, driver->context, generations);
+    vivace_int_add(&j.target, &driver->pattern.generation, generations);
+    driver->chooser.stride = j.generations = j.left = vv_int_to_double(generations);
+    const vv_engine_type *next = driver->next;
+    driver->next = NULL;
+    if (!driver->engine) {
+        driver->chooser.failed = 0; /* the cells or the budget may have changed */
+        VV_TRY(start_engine(driver, first_engine(driver, j.left), j.left));
+    } else if (next && next != driver->engine->type) {
+        VV_TRY(move_to(driver, next, j.left));
     }
-    return VIVACE_OK;
+    j.start = j.now = j.reported = vv_now();
+    for (;;) {
+        VV_TRY(run_slice(driver, &j));
+        if (j.left == 0)
+            return VIVACE_OK;
+        VV_TRY(vv_poll(driver->context));
+        VV_TRY(report(driver, &j));
+    }
 }

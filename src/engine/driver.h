@@ -3,13 +3,15 @@
  * While `engine` is set it holds the cells, and `pattern.cells` is empty but for its origin. */
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/auto.h"
 
 typedef struct vv_driver {
     vv_context *context;
     vv_pattern pattern;
     vv_engine *engine;
     const vv_engine_type *forced; /* NULL for `auto` */
+    const vv_engine_type *next;   /* what `auto` wants for the next advance, or NULL */
+    vv_auto chooser;
     vivace_progress_fn *progress;
     void *user;
 } vv_driver;

@@ -27,6 +27,22 @@ typedef struct vv_patch_changes {
 
 typedef vivace_status vv_change_fn(void *user, const vv_patch_changes *patch);
 
+/* What `auto` knows of a pattern. Tiles are squares of 24x24 cells. */
+typedef struct vv_survey {
+    vv_rect bounds;
+    double tiles;  /* that have cells */
+    double busy;   /* tiles in or beside which something does not repeat every 8 generations */
+    double stride; /* generations asked for in one call */
+} vv_survey;
+
+/* Times are seconds on a 4 GHz core. Only their ratios count, so they need not fit this machine. */
+typedef struct vv_forecast {
+    double per_generation; /* infinite if the engine cannot run the pattern */
+    double to_move;        /* for loading the cells, or exporting them */
+    double to_start;       /* anything else before the first generation */
+    double bytes;          /* of the memory budget */
+} vv_forecast;
+
 typedef struct vv_engine_type {
     const char *name;
     size_t size; /* of the engine's own struct */
@@ -59,6 +75,13 @@ typedef struct vv_engine_type {
     /* Straight after an advance, reports each cell that its last generation changed. NULL if the
      * engine does not know them. */
     vivace_status (*changes)(vv_engine *engine, vv_change_fn *report, void *user);
+
+    /* Must be quick. NULL if `auto` should not pick the engine by forecast. */
+    vv_forecast (*forecast)(const vv_context *context, const vv_rule *rule,
+                            const vv_survey *survey);
+
+    /* Fills in `tiles` and `busy`. NULL if the engine does not know; `auto` then reads samples. */
+    void (*activity)(const vv_engine *engine, vv_survey *survey);
 } vv_engine_type;
 
 extern const vv_engine_type vv_tiles_engine, vv_dense_engine;

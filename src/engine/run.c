@@ -33,13 +33,14 @@ void vv_run_left(const vv_run *run, vivace_int *generations) {
 void vv_run_allow(vv_run *run, uint64_t generations, double deadline) {
     run->allowance = generations;
     run->deadline = deadline;
-    run->unclocked = 0;
+    run->done = run->unclocked = 0;
     run->late = false;
 }
 
 void vv_run_count(vv_run *run, uint64_t generations, double seconds) {
     run->near -= generations;
-    run->allowance -= generations;
+    run->allowance -= run->allowance == VV_UNLIMITED ? 0 : generations;
+    run->done += (double)generations;
     refill(run);
     run->unclocked += seconds;
     if (run->unclocked < CLOCK_INTERVAL)

@@ -5,13 +5,16 @@
 #include "base/context.h"
 #include "base/integer.h"
 
+#define VV_UNLIMITED UINT64_MAX
+
 typedef struct vv_run {
     vv_context *context;
     /* The generations still to go are `near` + `far`. Steps are taken from `near`, so they need no
      * big arithmetic; it is 0 only when the run is over. */
     uint64_t near;
     vivace_int far;
-    uint64_t allowance; /* generations until the slice ends */
+    uint64_t allowance; /* generations until the slice ends, or VV_UNLIMITED */
+    double done;        /* generations stepped in this slice */
     double deadline;    /* on vv_now()'s clock; the slice also ends here */
     double unclocked;   /* estimated seconds of work since the clock was read */
     bool late;

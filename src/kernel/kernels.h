@@ -43,6 +43,8 @@ typedef struct vv_visit_kernels {
 
 typedef struct vv_kernels {
     unsigned lanes; /* of 64 bits in a vector */
+    /* By circuit, the measured seconds for a vector's generation in the dense kernel. */
+    double vector_seconds[VV_CIRCUITS];
     const vv_sweep_kernels *sweep;
     const vv_visit_kernels *visit;
 

@@ -1,6 +1,8 @@
 /* Stepping a field, and keeping its frame around a pattern on the open plane. */
 #include "engine/dense/dense.h"
 
+#include <math.h>
+
 #include "base/pool.h"
 
 enum { LEAST_MARGIN = 8 }; /* with less, looking at the bounds so often would not pay */
@@ -17,7 +19,7 @@ static bool is_open(const dense *self) {
     return self->engine.rule.grid.topology == VV_OPEN;
 }
 
-vv_rect vv_dense_frame(vv_grid grid, vv_rect bounds) {
+static vv_rect frame_for(vv_grid grid, vv_rect bounds) {
     if (grid.topology != VV_OPEN)
         return vv_grid_rect(grid);
     if (vv_rect_is_empty(bounds))
@@ -37,7 +39,7 @@ static uint64_t margin_around(vv_rect bounds, vv_rect frame) {
 /* Replaces the field, or fails and keeps it. */
 static vivace_status lay_out(dense *self, const vv_blocks *blocks) {
     vv_rect bounds = is_open(self) ? vv_blocks_bounds(blocks) : VV_NOWHERE;
-    vv_rect frame = vv_dense_frame(self->engine.rule.grid, bounds);
+    vv_rect frame = frame_for(self->engine.rule.grid, bounds);
     vv_field field;
     vivace_status status = vv_field_init(&field, self->engine.context, &self->engine.rule, frame);
     if (status != VIVACE_OK) {
@@ -139,6 +141,22 @@ static vivace_status bounds(vv_engine *engine, vivace_box *box) {
     return VIVACE_OK;
 }
 
+static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
+                            const vv_survey *survey) {
+    vv_rect frame = frame_for(rule->grid, survey->bounds);
+    if (!vv_field_can_hold(frame))
+        return (vv_forecast){.per_generation = INFINITY};
+    vv_field field;
+    vv_field_plan(&field, context, rule, frame);
+    const vv_sweep *sweep = &field.sweep;
+    double vectors = ((double)sweep->columns + 2.5) * (double)(sweep->rows + sweep->depth + 1);
+    double cells = vectors * (double)sweep->band_count * field.kernels->lanes * 64;
+    return (vv_forecast){.per_generation =
+                             10e-9 + vectors * field.kernels->vector_seconds[sweep->logic.circuit],
+                         .to_move = 3e-6 + cells * 70e-12,
+                         .bytes = cells / 4};
+}
+
 const vv_engine_type vv_dense_engine = {
     .name = "dense",
     .size = sizeof(dense),
@@ -149,4 +167,5 @@ const vv_engine_type vv_dense_engine = {
     .write = write_cells,
     .population = population,
     .bounds = bounds,
+    .forecast = forecast,
 };

@@ -34,10 +34,14 @@ typedef struct vv_field {
     bool edited;       /* the lent rows are out of date */
 } vv_field;
 
-/* The frame that the engine would give a pattern with these bounds. */
-vv_rect vv_dense_frame(vv_grid grid, vv_rect bounds);
-
 /* ---- layout.c ---- */
+
+static inline bool vv_field_can_hold(vv_rect frame) {
+    return VV_MAX(frame.right - frame.left, frame.bottom - frame.top) <= VV_MAX_GRID_SIDE;
+}
+
+/* Works out the sizes alone, for a frame that a field can hold. */
+void vv_field_plan(vv_field *field, const vv_context *context, const vv_rule *rule, vv_rect frame);
 
 /* An empty field. vv_field_release() follows even a failure. */
 vivace_status vv_field_init(vv_field *field, vv_context *context, const vv_rule *rule,

@@ -1,16 +1,13 @@
 /* Choosing how to cut a frame into lanes and bands, and setting the kernel's tables to match. */
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "engine/dense/dense.h"
 
 enum {
     NEAR_CACHE = 28 << 10,    /* what a wave of rows should fit in: most of a first-level cache */
     OWN_CACHE = 384 << 10,    /* a band of this size stays in one core's second-level cache */
-    VECTORS_PER_WORKER = 768, /* fewer do not repay handing them to another core */
+    VECTORS_PER_WORKER = 400, /* fewer do not repay handing them to another core */
     ROW_BYTES = 2560,         /* longer rows leave too few in the first-level cache */
 };
-#define TUNE(name, value) (getenv(name) ? (size_t)atoi(getenv(name)) : (size_t)(value))
 
 static uint64_t divide_up(uint64_t value, uint64_t divisor) {
     return (value + divisor - 1) / divisor;
@@ -41,13 +38,13 @@ static unsigned choose_lanes_across(unsigned lanes, uint64_t width, uint64_t hei
             least = cost;
         }
     }
-    return (unsigned)TUNE("LX", best);
+    return best;
 }
 
-static size_t choose_bands(const vv_field *field, uint64_t height) {
+static size_t choose_bands(const vv_field *field, unsigned threads, uint64_t height) {
     uint64_t rows = divide_up(height, field->lanes_down);
     uint64_t worthwhile = VV_MIN(rows * field->across.span / VECTORS_PER_WORKER, rows / 16);
-    return TUNE("BANDS", VV_MAX(1, VV_MIN(field->context->threads, worthwhile)));
+    return VV_MAX(1, VV_MIN(threads, worthwhile));
 }
 
 /* Deep passes save traffic to memory and meetings between threads, and waste borrowed rows. */
@@ -59,10 +56,10 @@ static void choose_pass(vv_field *field) {
     if (sweep->band_count > 1)
         depth = VV_MAX(depth, 8);
     depth = VV_MIN(depth, sweep->rows / (sweep->band_count > 1 ? 8 : 16));
-    sweep->depth = TUNE("DEPTH", VV_MAX(depth, 1));
+    sweep->depth = VV_MAX(depth, 1);
     sweep->ring_rows = sweep->rows + 2 * sweep->depth + 1;
     size_t stage = NEAR_CACHE / row_bytes / 2 * 2;
-    sweep->stage = TUNE("STAGE", VV_MAX(stage, 6) - 2);
+    sweep->stage = VV_MAX(stage, 6) - 2;
 }
 
 static void fill_lane_tables(vv_field *field) {
@@ -132,14 +129,8 @@ static vivace_status allocate_bands(vv_field *field) {
     return VIVACE_OK;
 }
 
-vivace_status vv_field_init(vv_field *field, vv_context *context, const vv_rule *rule,
-                            vv_rect frame) {
-    *field = (vv_field){.context = context, .kernels = vv_kernels_for(context->simd)};
-    field->frame = frame;
-    if (VV_MAX(frame.right - frame.left, frame.bottom - frame.top) > VV_MAX_GRID_SIDE)
-        return VV_FAIL(context, VIVACE_TOO_LARGE,
-                       "the dense engine holds at most %d cells across; use tiles",
-                       VV_MAX_GRID_SIDE);
+void vv_field_plan(vv_field *field, const vv_context *context, const vv_rule *rule, vv_rect frame) {
+    *field = (vv_field){.kernels = vv_kernels_for(context->simd), .frame = frame};
     uint64_t width = (uint64_t)(frame.right - frame.left);
     uint64_t height = (uint64_t)(frame.bottom - frame.top);
     bool wraps = rule->grid.topology != VV_PLANE;
@@ -147,14 +138,26 @@ vivace_status vv_field_init(vv_field *field, vv_context *context, const vv_rule 
     field->lanes_across = choose_lanes_across(field->kernels->lanes, width, height);
     field->lanes_down = field->kernels->lanes / field->lanes_across;
     field->across = cut_axis(width, 64 * (uint64_t)field->lanes_across, wraps);
-    sweep->band_count = choose_bands(field, height);
+    sweep->band_count = choose_bands(field, context->threads, height);
     field->down = cut_axis(height, sweep->band_count * field->lanes_down, wraps);
     sweep->columns = field->across.span;
     sweep->rows = field->down.span;
     sweep->logic = vv_logic_of(rule);
     choose_pass(field);
+}
+
+vivace_status vv_field_init(vv_field *field, vv_context *context, const vv_rule *rule,
+                            vv_rect frame) {
+    if (!vv_field_can_hold(frame)) {
+        *field = (vv_field){0};
+        return VV_FAIL(context, VIVACE_TOO_LARGE,
+                       "the dense engine holds at most %d cells across; use tiles",
+                       VV_MAX_GRID_SIDE);
+    }
+    vv_field_plan(field, context, rule, frame);
+    field->context = context;
     fill_lane_tables(field);
-    if (!wraps)
+    if (!field->across.wraps)
         place_walls(field);
     return allocate_bands(field);
 }

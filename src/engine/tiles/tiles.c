@@ -150,6 +150,31 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
     return VIVACE_OK;
 }
 
+static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
+                            const vv_survey *survey) {
+    const vv_kernels *kernels = vv_kernels_for(context->simd);
+    double vectors = VV_WINDOW / 2.0 / kernels->lanes;
+    double generation = vectors * (kernels->vector_seconds[vv_logic_of(rule).circuit] + 0.2e-9);
+    double stride = VV_MIN(survey->stride, VV_HALO);
+    double workers = VV_MAX(1, VV_MIN(context->threads, survey->busy / VISITS_PER_WORKER));
+    double step = 40e-9 + survey->busy * (stride * generation + 4e-9) / workers;
+    if (rule->grid.topology != VV_OPEN) {
+        double inner = (double)VV_MAX(rule->grid.width - 3 * VV_CORE, 0) *
+                       (double)VV_MAX(rule->grid.height - 3 * VV_CORE, 0);
+        double on_edge = 1 - inner / vv_rect_area(vv_grid_rect(rule->grid));
+        step += survey->busy * on_edge * (rule->grid.topology == VV_TORUS ? 200e-9 : 40e-9);
+    }
+    return (vv_forecast){.per_generation = step / stride,
+                         .to_move = 2e-6 + survey->tiles * 200e-9,
+                         .bytes = survey->tiles * 500};
+}
+
+static void activity(const vv_engine *engine, vv_survey *survey) {
+    const vv_tiles *tiles = (const vv_tiles *)engine;
+    survey->tiles = tiles->directory.count;
+    survey->busy = (double)tiles->calm;
+}
+
 const vv_engine_type vv_tiles_engine = {
     .name = "tiles",
     .size = sizeof(vv_tiles),
@@ -160,4 +185,6 @@ const vv_engine_type vv_tiles_engine = {
     .write = vv_tiles_write,
     .population = vv_tiles_population,
     .bounds = vv_tiles_bounds,
+    .forecast = forecast,
+    .activity = activity,
 };

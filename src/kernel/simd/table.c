@@ -11,6 +11,11 @@ static uint64_t count(const uint64_t *words, size_t word_count) {
 
 const vv_kernels VV_WIDTH(vv_kernels) = {
     .lanes = LANES_64,
+#if VV_VECTOR_BYTES == 64
+    .vector_seconds = {0.85e-9, 2.4e-9, 2.7e-9},
+#else
+    .vector_seconds = {1.2e-9, 2.9e-9, 3.3e-9},
+#endif
     .sweep = &VV_WIDTH(vv_sweep_kernels),
     .visit = &VV_WIDTH(vv_visit_kernels),
     .count = count,
