@@ -26,6 +26,7 @@ struct vivace_window {
     size_t margins[VV_AXES];
     vv_box view, area;
     vv_box_set missing;
+    bool view_loaded; /* none of its cells is missing, so reading them needs no search */
 };
 
 static const vv_wide WORLD_END = (vv_wide)INT64_MAX + 1;
@@ -206,6 +207,10 @@ static void thin(const vivace_window *window, vv_box *box, int axis, size_t limi
         box->high[axis] = box->low[axis] + kept;
 }
 
+static bool check_view(vivace_window *window) {
+    return window->view_loaded = !vv_box_set_overlaps(&window->missing, &window->view);
+}
+
 static vivace_status fill_box(vivace_window *window, const vv_box *box) {
     vivace_window_part parts[VIVACE_WINDOW_PARTS];
     for (size_t i = 0, count = split(window, box, parts); i < count; i++) {
@@ -218,7 +223,7 @@ static vivace_status fill_box(vivace_window *window, const vv_box *box) {
 }
 
 static vivace_status fill_view(vivace_window *window) {
-    while (window->fill && vv_box_set_overlaps(&window->missing, &window->view)) {
+    while (!check_view(window) && window->fill) {
         vv_box box = most_urgent(window);
         VV_TRY(fill_box(window, &box));
     }
@@ -233,6 +238,8 @@ vivace_status vivace_window_preload(vivace_window *window, size_t limit) {
             thin(window, &box, axis, limit);
         VV_TRY(fill_box(window, &box));
         limit -= vv_box_volume(&box);
+        if (!window->view_loaded)
+            check_view(window);
     }
     return VIVACE_OK;
 }
@@ -300,6 +307,7 @@ vivace_status vivace_window_push(vivace_window *window, vivace_region region, co
         copy_into(&parts[i], (const char *)cells + offset, strides);
     }
     vv_box_set_remove(&window->missing, &taken);
+    check_view(window);
     return VIVACE_OK;
 }
 
@@ -333,9 +341,10 @@ vivace_status vivace_window_move_by(vivace_window *window, vivace_point offset) 
 
 void *vivace_window_cell(vivace_window *window, vivace_point point) {
     vv_box cell = cell_box(point);
-    if (!vv_boxes_overlap(&cell, &window->area) || vv_box_set_overlaps(&window->missing, &cell))
-        return NULL;
-    return slot_at(window, &cell);
+    bool loaded =
+        (window->view_loaded && vv_boxes_overlap(&cell, &window->view)) ||
+        (vv_boxes_overlap(&cell, &window->area) && !vv_box_set_overlaps(&window->missing, &cell));
+    return loaded ? slot_at(window, &cell) : NULL;
 }
 
 vivace_region vivace_window_view(const vivace_window *window) {
@@ -343,9 +352,7 @@ vivace_region vivace_window_view(const vivace_window *window) {
 }
 
 size_t vivace_window_parts(vivace_window *window, vivace_window_part parts[VIVACE_WINDOW_PARTS]) {
-    if (vv_box_set_overlaps(&window->missing, &window->view))
-        return 0;
-    return split(window, &window->view, parts);
+    return window->view_loaded ? split(window, &window->view, parts) : 0;
 }
 
 vivace_point vivace_window_zone(const vivace_window *window, vivace_point point,

@@ -142,12 +142,13 @@ static size_t list_cells(vv_packing packing, vv_unit_change change, struct vv_ce
     size_t place = vv_change_place(change);
     size_t column = (place & (packing.columns - 1)) * packing.cells;
     uint8_t row = (uint8_t)(place >> __builtin_ctz(packing.columns));
+    unsigned current = change & ((1U << packing.cells) - 1);
+    unsigned flips = current ^ (vv_transition)change >> packing.cells;
     size_t count = 0;
-    for (unsigned cell = 0; cell < packing.cells; cell++) {
-        uint8_t before = change >> cell & 1;
-        uint8_t after = change >> packing.cells >> cell & 1;
-        cells[count] = (struct vv_cell_change){(uint8_t)(column + cell), row, before, after};
-        count += before ^ after;
+    for (unsigned cell = 0; cell < VV_MAX_UNIT_CELLS; cell++) {
+        uint8_t before = current >> cell & 1;
+        cells[count] = (struct vv_cell_change){(uint8_t)(column + cell), row, before, before ^ 1};
+        count += flips >> cell & 1;
     }
     return count;
 }

@@ -27,7 +27,7 @@
 extern const vv_engine_type vv_counts_engine, vv_pairs_engine, vv_triplets_engine;
 
 /* All that tells the three engines apart. Sides are in units, and powers of two from 2 up. A tile
- * must fit a patch of 64x64 cells. */
+ * is 16 to 64 cells each way, and has at most VV_MAX_TILE_UNITS units and 64 sub-tiles. */
 typedef struct vv_packing {
     unsigned cells, count_bits, unit_size;
     unsigned columns, rows;
@@ -37,7 +37,7 @@ typedef struct vv_packing {
 enum {
     VV_MAX_UNIT_CELLS = 3,
     VV_MAX_UNIT_BITS = 12,
-    VV_MAX_TILE_UNITS = 2048,
+    VV_MAX_TILE_UNITS = 1024,
     VV_OWN_LINK = 4,
 };
 

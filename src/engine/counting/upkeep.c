@@ -1,5 +1,7 @@
 /* What surrounds the passes: adding, waking and freeing tiles, and making a list of changes take
  * effect as a whole or not at all. */
+#include <string.h>
+
 #include "base/memory.h"
 #include "engine/counting/counting.h"
 
@@ -50,7 +52,7 @@ vivace_status vv_counting_reach(vv_counting *engine, uint32_t id, unsigned link)
 static bool is_empty(const vv_counting *engine, const vv_count_tile *tile) {
     /* Item 0 of a directory is all zero. */
     size_t size = engine->tiles.item_size - sizeof *tile;
-    return __builtin_memcmp(tile->units, vv_tile_at(engine, 0)->units, size) == 0;
+    return memcmp(tile->units, vv_tile_at(engine, 0)->units, size) == 0;
 }
 
 void vv_counting_retire(vv_counting *engine, size_t index) {
