@@ -56,6 +56,15 @@ static void place_blinkers(vivace_universe *universe) {
     }
 }
 
+static void place_glider_and_blocks(vivace_universe *universe) {
+    static const uint8_t BLOCK[] = {1, 1, 1, 1};
+    for (int64_t i = 0; i < 1000; i++) {
+        vivace_rect square = {-10 - i % 40 * 40, i / 40 * 40, 2, 2};
+        check(universe, vivace_set_cells(universe, square, BLOCK, 2));
+    }
+    place_glider(universe);
+}
+
 static void place_soup(vivace_universe *universe) {
     check(universe, vivace_randomize(universe, (vivace_rect){-128, -128, 256, 256}, 0.5, 1));
 }
@@ -190,8 +199,10 @@ static void print_small_jobs(const char *const *engines, size_t count) {
         {"Glider, single steps", place_glider, run_singly},
         {"Glider, population each step", place_glider, run_counting},
         {"Glider, an edit each step", place_glider, run_editing},
+        {"Glider, changes each step", place_glider, run_listing},
+        {"Glider, 1,000 blocks, population each step", place_glider_and_blocks, run_counting},
+        {"Glider, 1,000 blocks, changes each step", place_glider_and_blocks, run_listing},
         {"1,000 scattered blinkers", place_blinkers, run_at_once},
-        {"1,000 scattered blinkers, single steps", place_blinkers, run_singly},
         {"256x256 soup", place_soup, run_at_once},
     };
     printf("\nNanoseconds a generation, over %d on the open plane\n\n| Job |", GENERATIONS);

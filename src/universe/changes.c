@@ -107,17 +107,25 @@ static vivace_status step_and_compare(change_list *list, vv_blocks *before, vv_b
     return VIVACE_OK;
 }
 
+static bool next_engine_lists_changes(const vv_driver *driver) {
+    if (driver->forced)
+        return driver->forced->changes;
+    return driver->engine && (driver->next ? driver->next : driver->engine->type)->changes;
+}
+
 static vivace_status advance_and_list(change_list *list, uint64_t generations) {
     vivace_universe *universe = list->universe;
     vv_driver *driver = &universe->driver;
     if (generations == 0 || vv_rect_is_empty(list->within))
         return vivace_advance(universe, generations);
-    /* Only a chosen engine is sure to be the one that takes the last generation. */
-    if (driver->forced && driver->forced->changes) {
-        VV_TRY(vivace_advance(universe, generations));
-        return driver->engine->type->changes(driver->engine, add_changes, list);
-    }
     VV_TRY(vivace_advance(universe, generations - 1));
+    if (next_engine_lists_changes(driver)) {
+        VV_TRY(vivace_advance(universe, 1));
+        vv_engine *engine = driver->engine;
+        if (!engine->type->changes) /* `auto` had to hand the step on */
+            return VV_FAIL(&universe->context, VIVACE_NO_MEMORY, "out of memory for the changes");
+        return engine->type->changes(engine, add_changes, list);
+    }
     vv_blocks before = vv_blocks_empty(&universe->context, driver->pattern.rule.states);
     vv_blocks after = before;
     vivace_status status = step_and_compare(list, &before, &after);

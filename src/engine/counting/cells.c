@@ -1,4 +1,6 @@
 /* Reading and editing the cells of a counting engine. */
+#include <string.h>
+
 #include "base/memory.h"
 #include "engine/counting/counting.h"
 
@@ -19,6 +21,19 @@ typedef struct tile_patch {
     uint64_t rows[VV_ZONE];
 } tile_patch;
 
+/* Most rows are dead, and this tells so eight bytes at a time. */
+static bool row_has_life(vv_packing packing, const vv_count_tile *tile, size_t start) {
+    uint64_t states = ((UINT64_C(1) << packing.cells) - 1) << packing.cells * packing.count_bits;
+    states *= packing.unit_size == 1 ? 0x0101010101010101U : 0x0001000100010001U;
+    uint64_t any = 0;
+    for (size_t at = 0; at < (size_t)packing.columns * packing.unit_size; at += sizeof any) {
+        uint64_t units = 0;
+        memcpy(&units, tile->units + start * packing.unit_size + at, sizeof units);
+        any |= units;
+    }
+    return any & states;
+}
+
 /* Cells outside `rect` read as dead. */
 static void read_tile(const vv_counting *engine, uint32_t id, vv_rect rect, tile_patch *patch) {
     vv_packing packing = engine->packing;
@@ -33,7 +48,9 @@ static void read_tile(const vv_counting *engine, uint32_t id, vv_rect rect, tile
     size_t last = (unsigned)(part.right - 1 - whole.left) / packing.cells;
     for (int row = 0; row < patch->height; row++) {
         size_t start = patch->first_place + (size_t)row * packing.columns;
-        uint64_t cells = 0;
+        uint64_t cells = patch->rows[row] = 0;
+        if (!row_has_life(packing, tile, start))
+            continue;
         for (size_t column = first; column <= last; column++) {
             uint64_t states = vv_unit_states(packing, vv_unit_at(packing, tile, start + column));
             cells |= states << column * packing.cells;
