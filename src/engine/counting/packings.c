@@ -9,9 +9,9 @@
 static const vv_packing COUNTS = {.cells = 1,
                                   .count_bits = 4,
                                   .unit_size = 1,
-                                  .columns = 32,
+                                  .columns = 16,
                                   .rows = 32,
-                                  .sub_columns = 4,
+                                  .sub_columns = 2,
                                   .sub_rows = 4};
 
 /* VLife's: a byte for cells a and b. Without the sibling a count is at most 7.
