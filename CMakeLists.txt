@@ -51,6 +51,7 @@ foreach(width ${widths})
   target_sources(libvivace PRIVATE $<TARGET_OBJECTS:kernels_${width}>)
 endforeach()
 
+add_subdirectory(cli)
 add_subdirectory(bench)
 add_subdirectory(examples)
 

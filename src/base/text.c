@@ -9,11 +9,17 @@ vv_text vv_text_of(const char *string) {
     return (vv_text){string, string + strlen(string)};
 }
 
+/* No-break spaces, zero-width spaces, byte-order marks and the end-of-file mark of DOS. */
+static bool take_invisible(vv_text *text) {
+    return vv_text_take(text, NO_BREAK_SPACE) || vv_text_take(text, "\xE2\x80\x8B") ||
+           vv_text_take(text, "\xEF\xBB\xBF") || vv_text_take(text, "\x1A");
+}
+
 void vv_text_skip_blanks(vv_text *text) {
     do {
         while (vv_is_blank(vv_text_first(*text)))
             text->at++;
-    } while (vv_text_first(*text) > 0x7F && vv_text_take(text, NO_BREAK_SPACE));
+    } while ((vv_text_first(*text) < ' ' || vv_text_first(*text) > '~') && take_invisible(text));
 }
 
 vv_text vv_text_trim(vv_text text) {

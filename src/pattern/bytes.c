@@ -2,25 +2,10 @@
 
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "eight cells are read as one word");
-
-static const uint64_t LOW_BITS = 0x0101010101010101U;
-
-/* One plane of 64 cells. The multiplication collects the low bit of each byte in the top byte. */
-static uint64_t pack(const uint8_t cells[VV_ZONE], unsigned plane) {
-    uint64_t bits = 0;
-    for (unsigned i = 0; i < VV_ZONE; i += 8) {
-        uint64_t eight = 0;
-        memcpy(&eight, cells + i, 8);
-        bits |= ((eight >> plane & LOW_BITS) * 0x0102040810204080U) >> 56 << i;
-    }
-    return bits;
-}
-
 /* Eight bits as eight bytes: each byte keeps its own bit of a copy, and carries it to the top. */
 static uint64_t spread(uint64_t bits) {
-    uint64_t picked = (bits & 0xFF) * LOW_BITS & 0x8040201008040201U;
-    return (picked + 0x7F * LOW_BITS) >> 7 & LOW_BITS;
+    uint64_t picked = (bits & 0xFF) * VV_LOW_BITS & 0x8040201008040201U;
+    return (picked + 0x7F * VV_LOW_BITS) >> 7 & VV_LOW_BITS;
 }
 
 static void unpack(const uint64_t *row, unsigned planes, uint8_t cells[VV_ZONE]) {
@@ -83,7 +68,7 @@ static vivace_status add_zone(vv_blocks *blocks, vv_key zone, overlap part, cons
         if (!block && !(block = vv_blocks_touch(blocks, zone)))
             return VIVACE_NO_MEMORY;
         for (size_t plane = 0; plane < blocks->planes; plane++)
-            block[plane * VV_ZONE + part.row + y] |= pack(cells, (unsigned)plane);
+            block[plane * VV_ZONE + part.row + y] |= vv_pack_plane(cells, (unsigned)plane);
     }
     return VIVACE_OK;
 }

@@ -2,7 +2,24 @@
  * of `rect` and whose rows are `stride` bytes apart. */
 #pragma once
 
+#include <string.h>
+
 #include "pattern/blocks.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "eight cells are read as one word");
+
+#define VV_LOW_BITS UINT64_C(0x0101010101010101)
+
+/* One plane of 64 cells. The multiplication collects the low bit of each byte in the top byte. */
+VV_INLINE uint64_t vv_pack_plane(const uint8_t cells[VV_ZONE], unsigned plane) {
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < VV_ZONE; i += 8) {
+        uint64_t eight = 0;
+        memcpy(&eight, cells + i, 8);
+        bits |= ((eight >> plane & VV_LOW_BITS) * 0x0102040810204080U) >> 56 << i;
+    }
+    return bits;
+}
 
 void vv_blocks_to_bytes(const vv_blocks *blocks, vv_rect rect, uint8_t *bytes, size_t stride);
 

@@ -1,0 +1,59 @@
+/* A command is one word after `vivace`, with one operand and its own options. */
+#pragma once
+
+#include <popt.h>
+
+#include "vivace.h"
+
+typedef enum exit_status { DONE = 0, FAILED = 1, WRONG_USAGE = 2, INTERRUPTED = 130 } exit_status;
+
+/* Returns from the calling function unless `call` gives DONE. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        exit_status tried_ = (call);                                                               \
+        if (tried_ != DONE)                                                                        \
+            return tried_;                                                                         \
+    } while (0)
+
+/* The `val` of each popt option. */
+typedef enum option {
+    OPTION_GENERATIONS = 1,
+    OPTION_EVERY,
+    OPTION_DENSITY,
+    OPTION_SEED,
+    OPTION_OUTPUT,
+    OPTION_RULE,
+    OPTION_RULES,
+    OPTION_ENGINE,
+    OPTION_THREADS,
+    OPTION_MEMORY,
+    OPTION_SIMD,
+    OPTION_JSON,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+} option;
+
+typedef struct arguments {
+    char *operand;
+    bool given[OPTION_COUNT];
+    char *values[OPTION_COUNT]; /* NULL for a flag, or an option that was not given */
+} arguments;
+
+struct session;
+
+typedef struct command {
+    const char *name;
+    const char *operand; /* as --help shows it */
+    const char *summary;
+    const char *example;
+    struct poptOption *options;
+    exit_status (*perform)(struct session *session);
+} command;
+
+extern const command RUN_COMMAND, SOUP_COMMAND;
+
+/* Prints the reason on standard error, and returns `status`. */
+exit_status complain(exit_status status, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

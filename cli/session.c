@@ -1,0 +1,145 @@
+#include "session.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "arguments.h"
+
+static vivace_universe *_Atomic cancellable;
+static volatile sig_atomic_t caught_signal;
+
+static void on_signal(int number) {
+    caught_signal = number;
+    vivace_universe *universe = cancellable;
+    if (universe)
+        vivace_cancel(
+            universe); /* NOLINT(bugprone-signal-handler,cert-sig30-c): one atomic store */
+}
+
+/* Cancelling lets a save remove its unfinished file. Without SA_RESTART, waits end at once. */
+static void catch_signals(vivace_universe *universe) {
+    cancellable = universe;
+    struct sigaction cancel = {.sa_handler = on_signal};
+    struct sigaction hang_up;
+    sigaction(SIGINT, &cancel, NULL);
+    sigaction(SIGTERM, &cancel, NULL);
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &cancel, NULL);
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+static bool on_progress(const vivace_progress *progress, void *line) {
+    progress_update(line, progress->generation, progress->engine);
+    return true;
+}
+
+/* Such as `head`, which has all it wants and needs no message. */
+static bool reader_has_left(void) {
+    struct pollfd output = {STDOUT_FILENO, POLLOUT, 0};
+    return poll(&output, 1, 0) > 0 && (output.revents & POLLERR);
+}
+
+static exit_status fail(session *s, exit_status status, const char *message) {
+    progress_erase(&s->progress);
+    (void)fflush(stdout);
+    if (!s->loaded)
+        return complain(status, "%s", message);
+    vivace_int generation;
+    char text[VIVACE_INT_TEXT];
+    vivace_generation(s->universe, &generation);
+    return complain(status, status == INTERRUPTED ? "%s at generation %s" : "%s (at generation %s)",
+                    message, vivace_int_text(&generation, text));
+}
+
+exit_status session_check(session *s, vivace_status status) {
+    if (status == VIVACE_OK)
+        return DONE;
+    if (status == VIVACE_IO_FAILED && s->results == stderr && s->loaded && reader_has_left())
+        return FAILED;
+    return fail(s,
+                status == VIVACE_CANCELLED      ? INTERRUPTED
+                : status == VIVACE_BAD_ARGUMENT ? WRONG_USAGE
+                                                : FAILED,
+                vivace_message(s->universe));
+}
+
+exit_status session_check_results(session *s) {
+    if (!ferror(s->results))
+        return DONE;
+    if (caught_signal)
+        return fail(s, INTERRUPTED, "interrupted");
+    int error = errno;
+    progress_erase(&s->progress);
+    return reader_has_left() ? FAILED
+                             : complain(FAILED, "cannot write the results: %s", strerror(error));
+}
+
+static bool is_standard_output(const char *path) {
+    struct stat named;
+    struct stat standard;
+    return strcmp(path, "-") == 0 ||
+           (strcmp(path, "/dev/null") != 0 && stat(path, &named) == 0 &&
+            fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
+            named.st_ino == standard.st_ino);
+}
+
+exit_status session_choose_output(session *s, const char *output) {
+    s->output = output;
+    if (!output)
+        return DONE;
+    if (is_standard_output(output))
+        s->results = stderr;
+    return strcmp(output, "-") == 0 ? DONE
+                                    : session_check(s, vivace_check_save(s->universe, output));
+}
+
+exit_status session_load(session *s) {
+    const char *path = s->arguments->operand;
+    const char *rule = s->arguments->values[OPTION_RULE];
+    TRY(session_check(s, strcmp(path, "-") == 0
+                             ? vivace_load_fd(s->universe, STDIN_FILENO, "<stdin>", rule)
+                             : vivace_load(s->universe, path, rule)));
+    s->loaded = true;
+    return DONE;
+}
+
+exit_status session_save(session *s) {
+    progress_erase(&s->progress);
+    if (!s->output)
+        return DONE;
+    return session_check(s, strcmp(s->output, "-") == 0
+                                ? vivace_save_fd(s->universe, STDOUT_FILENO, "rle")
+                                : vivace_save(s->universe, s->output));
+}
+
+static exit_status perform(const command *chosen, session *s) {
+    vivace_options options = vivace_defaults();
+    options.progress = on_progress;
+    options.user = &s->progress;
+    TRY(parse_library_options(s->arguments, &options));
+    TRY(session_check(s, vivace_configure(s->universe, &options)));
+    TRY(chosen->perform(s));
+    (void)fflush(s->results);
+    return session_check_results(s);
+}
+
+exit_status session_perform(const command *chosen, const arguments *read) {
+    session s = {.arguments = read, .universe = vivace_create(), .results = stdout};
+    if (!s.universe)
+        return complain(FAILED, "out of memory");
+    s.progress.enabled = !read->given[OPTION_QUIET] && isatty(STDERR_FILENO);
+    catch_signals(s.universe);
+    exit_status status = perform(chosen, &s);
+    cancellable = NULL;
+    vivace_destroy(s.universe);
+    if (status == INTERRUPTED && caught_signal != SIGINT) {
+        (void)signal(caught_signal, SIG_DFL);
+        (void)raise(caught_signal);
+    }
+    return status;
+}

@@ -1,0 +1,69 @@
+/* vivace soup: make a random pattern. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "arguments.h"
+#include "report.h"
+
+/* Centred as a bounded grid is, so that a soup fills a torus of its own size. One number makes a
+ * square. */
+static exit_status parse_size(char *text, vivace_rect *rect) {
+    char *cross = strpbrk(text, "xX");
+    if (cross)
+        *cross = '\0';
+    TRY(parse_word_count("the width of WxH", text, 1, &rect->width));
+    TRY(parse_word_count("the height of WxH", cross ? cross + 1 : text, 1, &rect->height));
+    rect->x = -(int64_t)(rect->width / 2);
+    rect->y = -(int64_t)(rect->height / 2);
+    return DONE;
+}
+
+static exit_status parse_density(const char *text, double *density) {
+    char *end = NULL;
+    *density = strtod(text, &end);
+    bool percent = strcmp(end, "%") == 0;
+    if (percent)
+        *density /= 100;
+    if (end == text || (*end && !percent) || !(*density >= 0 && *density <= 1))
+        return complain(WRONG_USAGE,
+                        "--density needs a share from 0 to 1, such as 0.375 or 37.5%%, not \"%s\"",
+                        text);
+    return DONE;
+}
+
+static exit_status soup(session *s) {
+    char *const *values = s->arguments->values;
+    vivace_rect rect;
+    double density = 0.5;
+    uint64_t seed = 1;
+    TRY(parse_size(s->arguments->operand, &rect));
+    if (values[OPTION_DENSITY])
+        TRY(parse_density(values[OPTION_DENSITY], &density));
+    if (values[OPTION_SEED])
+        TRY(parse_word_count("--seed", values[OPTION_SEED], 0, &seed));
+    TRY(session_choose_output(s, values[OPTION_OUTPUT] ? values[OPTION_OUTPUT] : "-"));
+    if (values[OPTION_RULE])
+        TRY(session_check(s, vivace_set_rule(s->universe, values[OPTION_RULE])));
+    TRY(session_check(s, vivace_randomize(s->universe, rect, density, seed)));
+    TRY(session_save(s));
+    return s->results == stdout || s->arguments->given[OPTION_JSON] ? report_summary(s, -1) : DONE;
+}
+
+static struct poptOption options[] = {
+    {"density", 0, POPT_ARG_STRING, NULL, OPTION_DENSITY,
+     "the share of live cells, such as 0.375 or 37.5% (default: 0.5)", "P"},
+    {"seed", 0, POPT_ARG_STRING, NULL, OPTION_SEED,
+     "a whole number that picks the soup (default: 1)", "S"},
+    {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT,
+     "save as .rle, .cells or .lif, each also with .gz (default: RLE on standard output)", "FILE"},
+    POPT_TABLEEND,
+};
+
+const command SOUP_COMMAND = {
+    .name = "soup",
+    .operand = "WxH",
+    .summary = "Make a random pattern, the same on every machine",
+    .example = "vivace soup 256x256 --seed 7 -o soup.rle",
+    .options = options,
+    .perform = soup,
+};

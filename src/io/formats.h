@@ -1,0 +1,24 @@
+/* Telling the formats apart: by content when reading, by extension when writing. */
+#pragma once
+
+#include "io/sink.h"
+#include "io/source.h"
+#include "pattern/pattern.h"
+
+/* Fills an empty pattern, which the caller releases even after a failure. `rule` is NULL, or
+ * replaces the file's own. Messages start with `name` and the line. */
+vivace_status vv_read_pattern(vv_context *context, vv_input input, const char *name,
+                              const vv_rule *rule, vv_pattern *pattern);
+
+typedef struct vv_format {
+    const struct vv_writer *writer;
+    bool compressed;
+} vv_format;
+
+/* For an extension without its first dot, such as "rle" or "cells.gz". */
+vivace_status vv_format_named(vv_context *context, const char *name, vv_format *format);
+
+vivace_status vv_format_of_path(vv_context *context, const char *path, vv_format *format);
+
+vivace_status vv_write_pattern(vv_context *context, vv_output *output, vv_format format,
+                               const vv_pattern *pattern);

@@ -1,0 +1,215 @@
+#include "io/notes.h"
+
+/* RLE's kinds of comment, and the labels that stand for them in other formats. */
+static const struct { const char *rle, *label; } KINDS[] = {{"#N ", "Name:"}, {"#O ", "Author:"}};
+
+static vivace_status read_generation(vv_reader *reader, vv_text text) {
+    VV_TRY(vv_reader_parse_int(reader, text, &reader->pattern->generation));
+    if (reader->pattern->generation.size < 0)
+        return VV_REFUSE(reader, "the generation %s is negative", vv_quote(text).text);
+    return VIVACE_OK;
+}
+
+static bool take_key(vv_text *text, const char *key) {
+    vv_text rest = *text;
+    if (!vv_text_take(&rest, key))
+        return false;
+    vv_text_take_any(&rest, " \t=");
+    *text = rest;
+    return true;
+}
+
+static vivace_status read_place(vv_reader *reader, vv_text text) {
+    for (vv_text_skip_blanks(&text); !vv_text_is_empty(text); vv_text_skip_blanks(&text)) {
+        vv_text field = text;
+        vv_text pair[2];
+        if (take_key(&text, "Pos")) {
+            if (!vv_take_pair(&text, pair) || vv_text_first(text) == '.')
+                return VV_REFUSE(reader, "bad position %s: it looks like Pos=-3,8",
+                                 vv_quote(field).text);
+            VV_TRY(vv_reader_locate(reader, pair, &reader->corner));
+        } else if (take_key(&text, "Gen")) {
+            VV_TRY(read_generation(reader, vv_text_trim(vv_text_take_until(&text, " \t"))));
+        } else {
+            vv_text_take_until(&text, " \t");
+        }
+    }
+    return VIVACE_OK;
+}
+
+/* Takes a mark such as "#P", in this case alone and not as the start of a word. */
+static bool take_mark(vv_text *text, const char *mark) {
+    size_t size = strlen(mark);
+    if (vv_text_size(*text) < size || memcmp(text->at, mark, size) != 0 ||
+        (vv_text_size(*text) > size && vv_is_letter(text->at[size])))
+        return false;
+    *text = vv_text_trim((vv_text){text->at + size, text->end});
+    return true;
+}
+
+static bool is_pair(vv_text text, vv_text pair[2]) {
+    return vv_take_pair(&text, pair) && vv_text_is_empty(text);
+}
+
+/* In an RLE file the position does not count, and any text may follow the mark. */
+static vivace_status read_block(vv_reader *reader, vv_text text, bool *understood) {
+    vv_text pair[2] = {vv_text_of("0"), vv_text_of("0")};
+    if (!vv_text_is_empty(text) && !is_pair(text, pair)) {
+        *understood = false;
+        if (!reader->life && !reader->in_blocks)
+            return VIVACE_OK;
+        return VV_REFUSE(reader, "bad position %s: it looks like #P -3 8", vv_quote(text).text);
+    }
+    bool positioned = reader->positioned;
+    reader->positioned = true; /* which keeps the origin */
+    VV_TRY(vv_reader_locate(reader, pair, &reader->block));
+    reader->positioned = positioned;
+    reader->in_blocks = true;
+    return VIVACE_OK;
+}
+
+/* For marks that people also use for remarks and positions. */
+static bool looks_like_rule(vv_reader *reader, vv_text text) {
+    vv_rule rule;
+    vv_text word = vv_text_take_until(&(vv_text){text.at, text.end}, " \t");
+    return (word.end == text.end && memchr(word.at, '/', vv_text_size(word))) ||
+           vv_rule_parse(reader->context, text.at, vv_text_size(text), &rule) == VIVACE_OK;
+}
+
+static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *understood) {
+    vv_text pair[2];
+    if (vv_text_take(&line, "#CXRLE")) {
+        bool counts = !reader->begun && (reader->life || !reader->commented);
+        return counts ? read_place(reader, line) : VIVACE_OK;
+    }
+    reader->commented = true;
+    if (vv_text_take(&line, "#MCell"))
+        return VV_FAIL(reader->context, VIVACE_UNSUPPORTED,
+                       "the MCell format is not supported yet");
+    if (take_mark(&line, "#P"))
+        return read_block(reader, line, understood);
+    if (take_mark(&line, "#r"))
+        return vv_reader_set_rule(reader, line);
+    if (take_mark(&line, "#R")) {
+        if (vv_text_is_empty(line) || is_pair(line, pair))
+            return VIVACE_OK;
+        *understood = reader->life || looks_like_rule(reader, line);
+        return *understood ? vv_reader_set_rule(reader, line) : VIVACE_OK;
+    }
+    if (vv_text_take(&line, "#Life")) {
+        *understood = vv_text_is_empty(line) || vv_text_first(vv_text_trim(line)) == '1';
+        reader->life |= *understood;
+    } else if (take_mark(&line, "#N")) {
+        *understood = vv_text_is_empty(line); /* "normal rules", which are the default */
+    } else {
+        reader->includes |= take_mark(&line, "#I");
+        *understood = false;
+    }
+    return VIVACE_OK;
+}
+
+static vivace_status read_bang_directive(vv_reader *reader, vv_text line, bool *understood) {
+    reader->plaintext = true;
+    if (!reader->begun && take_mark(&line, "!CXRLE"))
+        return read_place(reader, line);
+    *understood = vv_text_take(&line, "!Rule:") && looks_like_rule(reader, vv_text_trim(line));
+    return *understood ? vv_reader_set_rule(reader, line) : VIVACE_OK;
+}
+
+/* Keeps the rest of the line, whose mark is already taken. */
+static vivace_status keep_remark(vv_reader *reader) {
+    vv_text *text = &reader->source.text;
+    const char *prefix = NULL;
+    vv_text_take(text, " ");
+    for (size_t i = 0; i < VV_COUNT(KINDS) && !prefix; i++)
+        if (vv_text_take(text, KINDS[i].label)) {
+            vv_text_take(text, " ");
+            prefix = KINDS[i].rle;
+        }
+    bool empty = vv_text_is_empty(*text) || vv_is_line_end(*text->at);
+    return vv_reader_keep_line(reader, prefix && !empty ? prefix : empty ? "#C" : "#C ");
+}
+
+/* Whether every program reads the line as a comment, wherever it stands in an RLE file. */
+static bool is_rle_comment(vv_text line) {
+    return vv_text_size(line) >= 2 && line.at[0] == '#' && line.at[1] &&
+           strchr("CcNOD", line.at[1]) && !vv_text_take(&line, "#CXRLE");
+}
+
+vivace_status vv_read_note(vv_reader *reader) {
+    vv_text *text = &reader->source.text;
+    vv_text line;
+    VV_TRY(vv_reader_peek(reader, &line));
+    bool understood = true;
+    VV_TRY((*line.at == '#' ? read_hash_directive : read_bang_directive)(reader, vv_text_trim(line),
+                                                                         &understood));
+    if (understood)
+        return vv_reader_skip_line(reader);
+    if (reader->life && vv_text_take(text, "#D"))
+        return keep_remark(reader);
+    if (is_rle_comment(line))
+        return vv_reader_keep_line(reader, "");
+    text->at++;
+    return keep_remark(reader);
+}
+
+vivace_status vv_read_free_text(vv_reader *reader) {
+    vv_text line;
+    VV_TRY(vv_reader_peek(reader, &line));
+    return vv_reader_keep_line(reader, is_rle_comment(line) ? "" : "#C ");
+}
+
+void vv_write_place(vv_sink *sink, const char *mark, const vv_pattern *pattern,
+                    const vivace_box *corner) {
+    /* Without a position, a pattern is centred on a bounded grid. */
+    bool placed = corner && corner->width.size != 0 &&
+                  (corner->x.size || corner->y.size || pattern->rule.grid.topology != VV_OPEN);
+    if (!placed && pattern->generation.size == 0)
+        return;
+    vv_sink_put(sink, mark);
+    vv_sink_put(sink, "CXRLE");
+    if (placed) {
+        vv_sink_put_int(sink, " Pos=", &corner->x);
+        vv_sink_put_int(sink, ",", &corner->y);
+    }
+    if (pattern->generation.size != 0)
+        vv_sink_put_int(sink, " Gen=", &pattern->generation);
+    vv_sink_put(sink, "\n");
+}
+
+static void write_comment(vv_sink *sink, const char *mark, vv_text line) {
+    vv_sink_put(sink, mark);
+    const char *label = NULL;
+    for (size_t i = 0; i < VV_COUNT(KINDS); i++)
+        if (line.at[1] == KINDS[i].rle[1])
+            label = KINDS[i].label;
+    line.at += 2;
+    vv_text_take(&line, " ");
+    vv_text rest = line;
+    if (label)
+        vv_sink_put(sink, label);
+    /* A blank keeps a remark from being read as a directive. */
+    if (label || vv_text_take(&rest, "Rule:") || vv_text_take(&rest, "CXRLE"))
+        vv_sink_put(sink, " ");
+    vv_sink_put_text(sink, line);
+    vv_sink_put(sink, "\n");
+}
+
+void vv_write_comments(vv_sink *sink, const char *mark, const vv_pattern *pattern) {
+    for (size_t at = 0; at < pattern->comments_size;) {
+        vv_text line = vv_first_line(
+            (vv_text){pattern->comments + at, pattern->comments + pattern->comments_size});
+        write_comment(sink, mark, line);
+        at += vv_text_size(line) + 1;
+    }
+}
+
+void vv_write_rule(vv_sink *sink, const char *mark, const vv_pattern *pattern) {
+    char rule[VV_MAX_RULE_TEXT + 1];
+    vv_rule_text(&pattern->rule, rule);
+    if (strcmp(rule, "B3/S23") == 0)
+        return;
+    vv_sink_put(sink, mark);
+    vv_sink_put(sink, rule);
+    vv_sink_put(sink, "\n");
+}

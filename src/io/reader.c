@@ -1,0 +1,209 @@
+#include "io/reader.h"
+
+#include "base/memory.h"
+#include "io/caps.h"
+
+enum { LONGEST_BLANK = 4 };
+
+vivace_status vv_reader_fill(vv_reader *reader, size_t size) {
+    vv_source *source = &reader->source;
+    if (reader->canvas.drawn)
+        reader->last_drawn = source->produced;
+    reader->canvas.drawn = false;
+    if (source->produced - reader->last_drawn > VV_MAX_IDLE_TEXT)
+        return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
+                       "the file passes the limit of %d MiB of text without a live cell",
+                       VV_MAX_IDLE_TEXT >> 20);
+    VV_TRY(vv_source_fill(source, size));
+    reader->canvas.max_blocks = VV_FREE_BLOCKS + vv_source_stored(source);
+    return VIVACE_OK;
+}
+
+vv_text vv_first_line(vv_text text) {
+    const char *end = text.at;
+    while (end < text.end && !vv_is_line_end(*end))
+        end++;
+    return (vv_text){text.at, end};
+}
+
+vivace_status vv_reader_peek(vv_reader *reader, vv_text *line) {
+    VV_TRY(vv_reader_want(reader, VV_LOOKAHEAD));
+    *line = vv_first_line(reader->source.text);
+    return VIVACE_OK;
+}
+
+static vivace_status skip(vv_reader *reader, bool line_ends) {
+    vv_text *text = &reader->source.text;
+    for (const char *before = NULL; before != text->at;) {
+        VV_TRY(vv_reader_want(reader, LONGEST_BLANK));
+        const char *at = before = text->at;
+        while (at < text->end && (vv_is_blank(*at) || (line_ends && vv_is_line_end(*at))))
+            at++;
+        text->at = at;
+        if (at == before)
+            vv_text_skip_blanks(text);
+        if (text->at != before)
+            before = NULL; /* a refill may put other text at the same address */
+    }
+    return VIVACE_OK;
+}
+
+vivace_status vv_reader_skip_blanks(vv_reader *reader) {
+    return skip(reader, false);
+}
+
+vivace_status vv_reader_skip_space(vv_reader *reader) {
+    return skip(reader, true);
+}
+
+static vivace_status add_comment_text(vv_reader *reader, vv_text text) {
+    vv_pattern *pattern = reader->pattern;
+    size_t size = pattern->comments_size + vv_text_size(text);
+    if (size > VV_MAX_COMMENTS)
+        return VV_FAIL(reader->context, VIVACE_TOO_LARGE, "the comments pass the limit of %d MiB",
+                       VV_MAX_COMMENTS >> 20);
+    if (size >= reader->comments_room) {
+        size_t room = size + size / 2 + 1;
+        char *comments = vv_enlarge(reader->context, pattern->comments, room, 1);
+        if (!comments)
+            return VIVACE_NO_MEMORY;
+        pattern->comments = comments;
+        reader->comments_room = room;
+    }
+    memcpy(pattern->comments + pattern->comments_size, text.at, vv_text_size(text));
+    pattern->comments_size = size;
+    return VIVACE_OK;
+}
+
+static vivace_status take_line(vv_reader *reader, bool keep) {
+    vv_text *text = &reader->source.text;
+    for (;;) {
+        VV_TRY(vv_reader_want(reader, LONGEST_BLANK));
+        vv_text part = vv_first_line(*text);
+        if (vv_text_is_empty(part))
+            break;
+        if (keep)
+            VV_TRY(add_comment_text(reader, part));
+        text->at = part.end;
+    }
+    /* The first of these is CRLF after a second conversion to Windows line ends. */
+    if (vv_text_first(*text) == '\r' &&
+        (vv_text_take(text, "\r\r\n") || vv_text_take(text, "\r\n")))
+        return VIVACE_OK;
+    text->at += !vv_text_is_empty(*text);
+    return VIVACE_OK;
+}
+
+vivace_status vv_reader_skip_line(vv_reader *reader) {
+    return take_line(reader, false);
+}
+
+vivace_status vv_reader_keep_line(vv_reader *reader, const char *prefix) {
+    VV_TRY(add_comment_text(reader, vv_text_of(prefix)));
+    VV_TRY(take_line(reader, true));
+    return add_comment_text(reader, vv_text_of("\n"));
+}
+
+vivace_status vv_reader_unexpected(vv_reader *reader, const char *expected) {
+    vv_text line;
+    VV_TRY(vv_reader_peek(reader, &line));
+    return VV_REFUSE(reader, "unexpected %s: %s", vv_quote(line).text, expected);
+}
+
+vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule) {
+    vv_rule parsed;
+    vivace_status status = vv_rule_parse(reader->context, rule.at, vv_text_size(rule), &parsed);
+    if (reader->rule_fixed) {
+        reader->rule_replaced |= status != VIVACE_OK;
+        return VIVACE_OK;
+    }
+    if (status == VIVACE_OK)
+        reader->pattern->rule = parsed;
+    return status;
+}
+
+vivace_status vv_reader_parse_int(vv_reader *reader, vv_text text, vivace_int *number) {
+    char copy[VIVACE_INT_TEXT];
+    size_t size = vv_text_size(text);
+    vivace_status status = VIVACE_TOO_LARGE;
+    if (size < sizeof copy) {
+        memcpy(copy, text.at, size);
+        copy[size] = '\0';
+        status = strlen(copy) == size ? vivace_int_parse(number, copy) : VIVACE_BAD_INPUT;
+    }
+    if (status == VIVACE_TOO_LARGE)
+        vv_explain(reader->context, "%s is past the limit of 2^%d", vv_quote(text).text,
+                   VIVACE_INT_BITS);
+    else if (status != VIVACE_OK)
+        vv_explain(reader->context, "%s is not a whole number", vv_quote(text).text);
+    return status;
+}
+
+static bool take_integer(vv_text *text, vv_text *integer) {
+    vv_text_skip_blanks(text);
+    integer->at = text->at;
+    text->at += vv_text_first(*text) == '-' || vv_text_first(*text) == '+';
+    const char *digits = text->at;
+    while (vv_is_digit(vv_text_first(*text)))
+        text->at++;
+    integer->end = text->at;
+    vv_text_skip_blanks(text);
+    return integer->end > digits;
+}
+
+bool vv_take_pair(vv_text *text, vv_text pair[2]) {
+    if (!take_integer(text, &pair[0]))
+        return false;
+    text->at += vv_text_first(*text) == ',';
+    return take_integer(text, &pair[1]);
+}
+
+static vivace_status locate_far(vv_reader *reader, vv_text text, vivace_int *origin,
+                                vv_wide *coordinate) {
+    vivace_int world;
+    VV_TRY(vv_reader_parse_int(reader, text, &world));
+    bool near = vv_int_get_wide(&world, coordinate) && *coordinate >= -VV_REACH / 2 &&
+                *coordinate <= VV_REACH / 2;
+    if (!near && !reader->positioned) {
+        vv_int_copy(origin, &world);
+        origin->limbs[0] &= ~(uint64_t)(VV_ZONE - 1);
+    }
+    vivace_int_subtract(&world, &world, origin);
+    if (!vv_int_get_wide(&world, coordinate) || *coordinate < -VV_REACH || *coordinate > VV_REACH)
+        return vv_refuse_cell(reader->context, VV_IN_REACH, 0, 0);
+    return VIVACE_OK;
+}
+
+static vivace_status locate(vv_reader *reader, vv_text text, vivace_int *origin,
+                            vv_wide *coordinate) {
+    vv_text digits = {text.at + !vv_is_digit(*text.at), text.end};
+    uint64_t magnitude = 0;
+    vv_text_take_number(&digits, &magnitude);
+    if (origin->size != 0 || magnitude == UINT64_MAX)
+        return locate_far(reader, text, origin, coordinate);
+    *coordinate = *text.at == '-' ? -(vv_wide)magnitude : magnitude;
+    return VIVACE_OK;
+}
+
+vivace_status vv_reader_locate(vv_reader *reader, const vv_text pair[2], vv_point *point) {
+    vv_cells *cells = &reader->pattern->cells;
+    VV_TRY(locate(reader, pair[0], &cells->origin_x, &point->x));
+    VV_TRY(locate(reader, pair[1], &cells->origin_y, &point->y));
+    reader->positioned = true;
+    return VIVACE_OK;
+}
+
+vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid) {
+    vv_pattern *pattern = reader->pattern;
+    vv_canvas *canvas = &reader->canvas;
+    pattern->cells.blocks = vv_blocks_empty(reader->context, pattern->rule.states);
+    canvas->context = reader->context;
+    canvas->blocks = &pattern->cells.blocks;
+    canvas->allowed = VV_IN_REACH;
+    if (on_grid && pattern->rule.grid.topology != VV_OPEN)
+        canvas->allowed = vv_grid_rect(pattern->rule.grid);
+    canvas->max_blocks = VV_FREE_BLOCKS + vv_source_stored(&reader->source);
+    reader->begun = true;
+    reader->corner = corner;
+    return vv_canvas_move(canvas, corner.x, corner.y);
+}

@@ -1,0 +1,97 @@
+/* What the readers of all formats share while they turn a source into a pattern.
+ *
+ * A reader that fails leaves the source on the offending line and sets the cause as the message;
+ * vv_read_pattern() adds the file's name and the line. */
+#pragma once
+
+#include "io/canvas.h"
+#include "io/source.h"
+
+typedef struct vv_point {
+    vv_wide x, y;
+} vv_point;
+
+typedef struct vv_reader {
+    vv_context *context;
+    vv_source source;
+    vv_pattern *pattern;
+    size_t comments_room;
+    uint64_t last_drawn; /* the source's bytes when a live cell was last seen */
+
+    /* What the lines before the cells have said. */
+    bool rule_fixed;    /* by the caller or an RLE header, so later rule lines do not count */
+    bool rule_replaced; /* and the file's own rule is not one with two states that we know */
+    bool commented;     /* by a # line */
+    bool plaintext;     /* a ! line */
+    bool life;          /* a #Life line */
+    bool includes;      /* an Xlife #I line */
+    bool positioned;    /* `corner` is given, and the origin is settled */
+    bool in_blocks;     /* a #P line */
+    bool begun;         /* the cells */
+    vv_point corner;
+    vv_point block;      /* where the next row of a #P block goes */
+    uint64_t empty_rows; /* of plaintext, before its first row */
+
+    vv_canvas canvas;
+} vv_reader;
+
+#define VV_REFUSE(reader, ...) VV_FAIL((reader)->context, VIVACE_BAD_INPUT, __VA_ARGS__)
+
+vivace_status vv_reader_fill(vv_reader *reader, size_t size);
+
+/* Makes the source's text hold `size` bytes, at most VV_LOOKAHEAD, or all that are left. */
+static inline vivace_status vv_reader_want(vv_reader *reader, size_t size) {
+    if (vv_text_size(reader->source.text) >= size || reader->source.ended)
+        return VIVACE_OK;
+    return vv_reader_fill(reader, size);
+}
+
+static inline bool vv_is_line_end(int byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+/* The text up to its first line end. */
+vv_text vv_first_line(vv_text text);
+
+/* The rest of the line, or at least VV_LOOKAHEAD bytes of it, without taking it. */
+vivace_status vv_reader_peek(vv_reader *reader, vv_text *line);
+
+/* Takes blanks, leaving a few bytes in the source's text unless the input ends. */
+vivace_status vv_reader_skip_blanks(vv_reader *reader);
+
+/* Takes blanks and line ends likewise. */
+vivace_status vv_reader_skip_space(vv_reader *reader);
+
+/* Takes the rest of the line with its end. */
+vivace_status vv_reader_skip_line(vv_reader *reader);
+
+/* The same, and keeps it as a comment that starts with `prefix`. */
+vivace_status vv_reader_keep_line(vv_reader *reader, const char *prefix);
+
+/* Refuses the text that comes next. `expected` says what belongs there. */
+vivace_status vv_reader_unexpected(vv_reader *reader, const char *expected);
+
+/* Takes a rule that the file names. */
+vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule);
+
+/* Reads a whole number of any size, in any form that vivace_int_parse() takes. */
+vivace_status vv_reader_parse_int(vv_reader *reader, vv_text text, vivace_int *number);
+
+/* Takes two integers with blanks or a comma between them. */
+bool vv_take_pair(vv_text *text, vv_text pair[2]);
+
+/* Turns world coordinates into the cells' own. The first that are far away set the origin. */
+vivace_status vv_reader_locate(vv_reader *reader, const vv_text pair[2], vv_point *point);
+
+/* Appends a digit to a repeat count. */
+static inline vivace_status vv_reader_count(vv_reader *reader, vv_wide *count, int digit) {
+    *count = *count * 10 + (digit - '0');
+    if (*count <= 2 * VV_REACH)
+        return VIVACE_OK;
+    return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
+                   "a repeat count is past the limit of 2^65 cells across");
+}
+
+/* Readies the canvas, now that the rule is known. With `on_grid` false, cells may be drawn outside
+ * a bounded grid and moved onto it later. */
+vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid);

@@ -1,0 +1,145 @@
+/* The header of an RLE file: fields of the form `key = value`, on one line or several. */
+#include "io/notes.h"
+#include "io/rle.h"
+
+static const char RUN_BYTES[] = "0123456789bo$.Axyz";
+
+/* Takes `key =`, and yields the key. */
+static bool take_key(vv_text *text, vv_text *key) {
+    vv_text rest = *text;
+    while (vv_is_letter(vv_text_first(rest)) || vv_text_first(rest) == '_')
+        rest.at++;
+    *key = (vv_text){text->at, rest.at};
+    vv_text_skip_blanks(&rest);
+    if (vv_text_is_empty(*key) || !vv_text_take(&rest, "="))
+        return false;
+    vv_text_skip_blanks(&rest);
+    *text = rest;
+    return true;
+}
+
+static bool is_word(vv_text text, const char *word) {
+    return vv_text_take(&text, word) && vv_text_is_empty(text);
+}
+
+static bool has_any(vv_text text, const char *set) {
+    vv_text_take_until(&text, set);
+    return !vv_text_is_empty(text);
+}
+
+bool vv_is_rle_header(vv_text line) {
+    vv_text key;
+    return take_key(&line, &key) &&
+           (is_word(key, "rule") ||
+            ((is_word(key, "x") || is_word(key, "y")) && vv_is_digit(vv_text_first(line))));
+}
+
+bool vv_is_rle_data(vv_text text) {
+    vv_text runs = {text.at, text.at};
+    do {
+        runs.end = text.at;
+        vv_text_take_any(&text, RUN_BYTES);
+        vv_text_take_any(&text, "\r\n");
+        vv_text_skip_blanks(&text);
+    } while (text.at != runs.end);
+    int next = vv_text_first(text);
+    /* Dots and x alone could be a picture, with a comment after it. */
+    bool closed = next == '!' && !vv_is_line_end(text.at[-1]) && !has_any(runs, ".xyz");
+    if (!has_any(runs, "boA"))
+        return has_any(runs, "$") && next == '!';
+    if (has_any(runs, "$") && has_any(runs, "0123456789"))
+        return true; /* even with a mistake further on, which the reader can then point to */
+    return closed || ((next == '!' || next == '#' || next < 0) && has_any(runs, "$0123456789"));
+}
+
+/* Whether a value ends before this text, which follows a blank or a comma. */
+static bool ends_value(vv_text text) {
+    vv_text key;
+    if (vv_text_first(text) == '#' || take_key(&(vv_text){text.at, text.end}, &key))
+        return true;
+    vv_text runs = vv_text_take_any(&text, RUN_BYTES);
+    int next = vv_text_first(text);
+    return next == '!' || has_any(runs, "$") ||
+           ((next < 0 || vv_is_blank(next)) &&
+            (has_any(runs, "o") || vv_text_take_last(&runs, "b")));
+}
+
+static void skip_separators(vv_text *text) {
+    do
+        vv_text_skip_blanks(text);
+    while (!vv_text_is_empty(vv_text_take_any(text, ",;")));
+}
+
+/* A value may hold blanks and commas, as in "Day & Night:T8, 6". It lasts to the next field, or
+ * to runs on the same line. */
+static vv_text take_value(vv_text *line) {
+    vv_text value = {line->at, line->at};
+    if (vv_text_first(*line) == ',')
+        return value;
+    do {
+        vv_text_take_until(line, " \t,;\xC2");
+        value.end = line->at;
+        skip_separators(line);
+        if (line->at == value.end && !vv_text_is_empty(*line))
+            value.end = ++line->at;
+    } while (!vv_text_is_empty(*line) && !ends_value(*line));
+    return value;
+}
+
+static vivace_status read_side(vv_reader *reader, vv_text *line, vv_wide *side) {
+    vv_text field = *line;
+    uint64_t cells = 0;
+    bool good = vv_text_take_number(line, &cells);
+    /* The digits of "y = 32o" could belong to either. */
+    if (!good || vv_is_letter(vv_text_first(*line)) || vv_text_first(*line) == '.')
+        return VV_REFUSE(reader, "bad size %s: a header looks like x = 3, y = 3, rule = B3/S23",
+                         vv_quote(field).text);
+    /* Digits in groups, as in "y = 1,000", must not be taken for a repeat count. */
+    while (vv_text_size(*line) > 1 && line->at[0] == ',' && vv_is_digit(line->at[1]) &&
+           !ends_value((vv_text){line->at + 1, line->end})) {
+        uint64_t group = 0;
+        line->at++;
+        vv_text_take_number(line, &group);
+        cells = cells * 1000 + group;
+    }
+    *side = cells;
+    return VIVACE_OK;
+}
+
+static vivace_status read_rule(vv_reader *reader, vv_text rule, bool *named) {
+    if (vv_text_take(&rule, "\""))
+        vv_text_take_last(&rule, "\"");
+    *named |= !vv_text_is_empty(rule);
+    return vv_text_is_empty(rule) ? VIVACE_OK : vv_reader_set_rule(reader, rule);
+}
+
+static vivace_status read_fields(vv_reader *reader, vv_text *line, vv_point *size, bool *named) {
+    for (vv_text key; take_key(line, &key); skip_separators(line)) {
+        if (is_word(key, "x") || is_word(key, "y"))
+            VV_TRY(read_side(reader, line, is_word(key, "x") ? &size->x : &size->y));
+        else if (is_word(key, "rule"))
+            VV_TRY(read_rule(reader, take_value(line), named));
+        else
+            take_value(line);
+    }
+    return VIVACE_OK;
+}
+
+vivace_status vv_read_rle_header(vv_reader *reader, vv_point *size) {
+    for (;;) {
+        vv_text line;
+        vv_text key;
+        bool named = false;
+        VV_TRY(vv_reader_skip_space(reader));
+        VV_TRY(vv_reader_peek(reader, &line));
+        if (vv_text_first(line) == '#') {
+            VV_TRY(vv_read_note(reader));
+        } else if (take_key(&(vv_text){line.at, line.end}, &key)) {
+            VV_TRY(read_fields(reader, &line, size, &named));
+            reader->source.text.at = line.at;
+            reader->rule_fixed |= named;
+        } else {
+            return VIVACE_OK;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+/* Writes RLE as Golly does: a tight box, no count of 1, and lines of at most 70 characters. */
+#include "io/notes.h"
+#include "io/rle.h"
+
+enum { LINE = 70, TABLE_RUNS = VV_ZONE };
+
+/* The text of a short run, ready to be stored as one word. */
+typedef struct token {
+    char text[3];
+    uint8_t size;
+} token;
+
+typedef struct writer {
+    vv_sink *sink;
+    ptrdiff_t room; /* left on the line */
+    token tokens[2][TABLE_RUNS];
+} writer;
+
+static size_t format_run(char *to, vv_wide count, char tag) {
+    char *end = count > 1 ? vv_format_wide(to, count) : to;
+    *end++ = tag;
+    return (size_t)(end - to);
+}
+
+static void put_run(writer *w, vv_wide count, char tag) {
+    if (count == 0)
+        return;
+    char *at = w->sink->at;
+    size_t size = format_run(at, count, tag);
+    w->room -= (ptrdiff_t)size;
+    if (w->room < 0) {
+        memmove(at + 1, at, size);
+        *at++ = '\n';
+        w->room = LINE - (ptrdiff_t)size;
+    }
+    w->sink->at = at + size;
+}
+
+/* Writes the runs between the edges of one word, where an edge is a cell that differs from the one
+ * before it. `live` tells the kind of the first. */
+VV_INLINE void put_inner_runs(writer *w, uint64_t edges, bool live) {
+    const token *tokens = w->tokens[live];
+    const token *others = w->tokens[!live];
+    char *at = w->sink->at;
+    char *line_end = at + w->room;
+    for (size_t from = (size_t)__builtin_ctzll(edges); (edges &= edges - 1);) {
+        size_t to = (size_t)__builtin_ctzll(edges);
+        const token *run = &tokens[to - from];
+        size_t size = run->size;
+        if (__builtin_expect(at + size > line_end, 0)) {
+            *at++ = '\n';
+            line_end = at + LINE;
+        }
+        memcpy(at, run, sizeof *run);
+        at += size;
+        from = to;
+        const token *next = others;
+        others = tokens;
+        tokens = next;
+    }
+    w->sink->at = at;
+    w->room = line_end - at;
+}
+
+static vivace_status put_row(writer *w, const vv_rows *rows, vv_wide left) {
+    vv_wide run_start = left;
+    vv_wide end = left; /* of the last word */
+    bool live = false;  /* its last cell */
+    for (size_t i = 0; i < rows->word_count; i++) {
+        VV_TRY(vv_sink_make_room(w->sink));
+        vv_wide x = (vv_wide)rows->words[i].zone * VV_ZONE;
+        uint64_t cells = rows->words[i].cells;
+        if (live && x != end) {
+            put_run(w, end - run_start, 'o');
+            run_start = end;
+            live = false;
+        }
+        uint64_t edges = cells ^ (cells << 1 | live);
+        if (edges) {
+            put_run(w, x + __builtin_ctzll(edges) - run_start, live ? 'o' : 'b');
+            put_inner_runs(w, edges, !live);
+            run_start = x + 63 - __builtin_clzll(edges);
+        }
+        live = cells >> 63;
+        end = x + VV_ZONE;
+    }
+    if (live)
+        put_run(w, end - run_start, 'o');
+    return VIVACE_OK;
+}
+
+static void put_header(vv_sink *sink, const vv_pattern *pattern, const vv_rows *rows) {
+    vivace_box box;
+    vv_rect_to_box(rows->bounds, &box);
+    vv_cells_to_world(&pattern->cells, &box);
+    vv_write_place(sink, "#", pattern, &box);
+    if (pattern->comments)
+        vv_sink_put_text(sink,
+                         (vv_text){pattern->comments, pattern->comments + pattern->comments_size});
+    char rule[VV_MAX_RULE_TEXT + 1];
+    vv_rule_text(&pattern->rule, rule);
+    vv_sink_put_int(sink, "x = ", &box.width);
+    vv_sink_put_int(sink, ", y = ", &box.height);
+    vv_sink_put(sink, ", rule = ");
+    vv_sink_put(sink, rule);
+    vv_sink_put(sink, "\n");
+}
+
+vivace_status vv_write_rle(vv_sink *sink, const vv_pattern *pattern, vv_rows *rows) {
+    writer w = {.sink = sink, .room = LINE};
+    for (int live = 0; live < 2; live++)
+        for (int count = 1; count < TABLE_RUNS; count++) {
+            token *run = &w.tokens[live][count];
+            run->size = (uint8_t)format_run(run->text, count, live ? 'o' : 'b');
+        }
+    put_header(sink, pattern, rows);
+    for (vv_wide y = rows->bounds.top; vv_rows_next(rows); y = rows->y) {
+        VV_TRY(vv_sink_make_room(sink));
+        put_run(&w, rows->y - y, '$');
+        VV_TRY(put_row(&w, rows, rows->bounds.left));
+    }
+    VV_TRY(vv_sink_make_room(sink));
+    put_run(&w, 1, '!');
+    vv_sink_put(sink, "\n");
+    return VIVACE_OK;
+}

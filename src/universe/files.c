@@ -1,0 +1,114 @@
+/* Loading and saving a universe. */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "io/formats.h"
+#include "io/target.h"
+#include "universe/universe.h"
+
+/* Puts the file's name in front of a failure's message. */
+static vivace_status blame(vv_context *context, const char *path, vivace_status status) {
+    if (status != VIVACE_OK && status != VIVACE_CANCELLED)
+        vv_explain(context, "%s: %s", vv_quote_name(path).text, context->message);
+    return status;
+}
+
+static vivace_status load(vivace_universe *universe, vv_input input, const char *name,
+                          const char *rule) {
+    vv_context *context = &universe->context;
+    vv_rule parsed;
+    if (rule)
+        VV_TRY(vv_rule_parse(context, rule, strlen(rule), &parsed));
+    vv_pattern pattern;
+    vv_pattern_init(&pattern, context);
+    vivace_status status = vv_read_pattern(context, input, name, rule ? &parsed : NULL, &pattern);
+    if (status == VIVACE_OK)
+        vv_universe_adopt(universe, &pattern);
+    vv_pattern_release(&pattern);
+    return status;
+}
+
+vivace_status vivace_load_fd(vivace_universe *universe, int descriptor, const char *name,
+                             const char *rule) {
+    return load(universe, (vv_input){.descriptor = descriptor}, name ? name : "<input>", rule);
+}
+
+vivace_status vivace_load(vivace_universe *universe, const char *path, const char *rule) {
+    vv_context *context = &universe->context;
+    int descriptor = -1;
+    VV_TRY(blame(context, path, vv_open(context, path, O_RDONLY, &descriptor)));
+    vivace_status status = vivace_load_fd(universe, descriptor, path, rule);
+    (void)close(descriptor);
+    return status;
+}
+
+vivace_status vivace_load_memory(vivace_universe *universe, const void *data, size_t size,
+                                 const char *rule) {
+    const char *start = size > 0 ? data : "";
+    return load(universe, (vv_input){.memory = {start, start + size}}, "<memory>", rule);
+}
+
+/* An engine lends a copy of its cells, and keeps what it has learnt for the next advance. */
+static vivace_status save(vivace_universe *universe, vv_output *output, vv_format format) {
+    vv_engine *engine = universe->driver.engine;
+    vv_pattern *pattern = &universe->driver.pattern;
+    if (engine)
+        VV_TRY(vv_engine_export(engine, &pattern->cells));
+    vivace_status status = vv_write_pattern(&universe->context, output, format, pattern);
+    if (engine)
+        vv_blocks_release(&pattern->cells.blocks);
+    return status;
+}
+
+/* A stream, such as /dev/stdout, needs no extension. */
+static vivace_status plan_save(vv_context *context, const char *path, vv_target *target,
+                               vv_format *format) {
+    VV_TRY(vv_target_find(target, context, path));
+    vivace_status status = vv_format_of_path(context, path, format);
+    if (status == VIVACE_BAD_ARGUMENT && target->is_stream)
+        return vv_format_named(context, "rle", format);
+    return status;
+}
+
+vivace_status vivace_check_save(vivace_universe *universe, const char *path) {
+    vv_target target;
+    vv_format format;
+    vv_context *context = &universe->context;
+    return blame(context, path, plan_save(context, path, &target, &format));
+}
+
+static vivace_status save_to_path(vivace_universe *universe, const char *path) {
+    vv_target target;
+    vv_format format;
+    VV_TRY(plan_save(&universe->context, path, &target, &format));
+    VV_TRY(vv_target_open(&target));
+    vv_output output = {.descriptor = target.descriptor};
+    return vv_target_close(&target, save(universe, &output, format));
+}
+
+vivace_status vivace_save(vivace_universe *universe, const char *path) {
+    return blame(&universe->context, path, save_to_path(universe, path));
+}
+
+vivace_status vivace_save_fd(vivace_universe *universe, int descriptor, const char *format) {
+    vv_format found;
+    VV_TRY(vv_format_named(&universe->context, format, &found));
+    return save(universe, &(vv_output){.descriptor = descriptor}, found);
+}
+
+vivace_status vivace_save_memory(vivace_universe *universe, const char *format, char **data,
+                                 size_t *size) {
+    vv_format found;
+    VV_TRY(vv_format_named(&universe->context, format, &found));
+    vv_output output = {.in_memory = true};
+    vivace_status status = save(universe, &output, found);
+    if (status != VIVACE_OK) {
+        free(output.data);
+        return status;
+    }
+    *data = output.data;
+    *size = output.size;
+    return VIVACE_OK;
+}
