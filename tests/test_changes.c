@@ -109,9 +109,24 @@ static void only_a_generation_of_this_call_is_listed(void **state) {
     }
 }
 
+static void a_list_outlives_a_load(void **state) {
+    (void)state;
+    static const char BLOCK[] = "x = 2, y = 2\n2o$2o!";
+    vivace_universe *universe = universe_with("pairs", VIVACE_SIMD_BEST, 1);
+    assert_ok(universe, vivace_set_cell(universe, -7, 9, 1));
+    const vivace_change *changes = NULL;
+    size_t count = 0;
+    assert_ok(universe, vivace_advance_with_changes(universe, 1, NULL, &changes, &count));
+    assert_ok(universe, vivace_load_memory(universe, BLOCK, strlen(BLOCK), NULL));
+    assert_true(count == 1 && changes->x == -7 && changes->y == 9 && changes->after == 0);
+    assert_int_equal(count_changes(universe, 1, VIVACE_OK), 0);
+    vivace_destroy(universe);
+}
+
 static void coordinates_never_wrap(void **state) {
     (void)state;
     static const char *const ENGINES[] = {"triplets", "auto"};
+    static const char FAR[] = "#CXRLE Pos=1208925819614629174706176,0\nx = 3, y = 1\n3o!";
     for (size_t engine = 0; engine < COUNT(ENGINES); engine++) {
         vivace_universe *universe = universe_with(ENGINES[engine], VIVACE_SIMD_BEST, 1);
         vivace_rect row = {INT64_MIN, INT64_MAX, 3, 1};
@@ -122,6 +137,8 @@ static void coordinates_never_wrap(void **state) {
         size_t count = 0;
         assert_ok(universe, vivace_advance_with_changes(universe, 1, &row, &changes, &count));
         assert_true(count == 2 && changes[0].y == INT64_MAX && changes[1].after == 1);
+        assert_ok(universe, vivace_load_memory(universe, FAR, strlen(FAR), NULL));
+        assert_int_equal(count_changes(universe, 1, VIVACE_TOO_LARGE), 0);
         vivace_destroy(universe);
     }
 }
@@ -130,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changes_lead_from_one_generation_to_the_next),
         cmocka_unit_test(only_a_generation_of_this_call_is_listed),
+        cmocka_unit_test(a_list_outlives_a_load),
         cmocka_unit_test(coordinates_never_wrap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
