@@ -12,7 +12,7 @@ typedef struct trial {
     int most_generations;
 } trial;
 
-static reference random_world(uint64_t *seed, const trial *limits) {
+static reference random_world(uint64_t *seed, const trial *limits, bool may_be_bounded) {
     unsigned birth = (unsigned)random_between(seed, 0, 255) << 1;
     unsigned survival = (unsigned)random_between(seed, 0, 511);
     int64_t kind = random_between(seed, 0, 3);
@@ -20,7 +20,7 @@ static reference random_world(uint64_t *seed, const trial *limits) {
         birth = 1U << 3 | (kind ? birth & 0x1C0 : 0);
         survival = 1U << 2 | 1U << 3 | (kind ? survival & 0x181 : 0);
     }
-    char topology = "TP"[random_between(seed, 0, 2)];
+    char topology = "TP"[may_be_bounded ? random_between(seed, 0, 2) : 2];
     int sides[2];
     for (int i = 0; i < 2; i++) {
         sides[i] = (int)random_between(seed, limits->least_side, limits->most_side);
@@ -74,7 +74,7 @@ static void run_case(const char *engine, const trial *limits, uint64_t number) {
     (void)snprintf(label, sizeof label, "case %d, level %d, %u threads", (int)number, simd,
                    threads);
     vivace_universe *universe = universe_with(engine, simd, threads);
-    reference world = random_world(&seed, limits);
+    reference world = random_world(&seed, limits, strcmp(engine, "hash") != 0);
     copy_reference(universe, &world);
     int64_t margin = world.topology ? 0 : limits->most_generations + 1;
     edit(&seed, &world, universe, margin, limits->least_side > 1 || number % 2);

@@ -22,7 +22,7 @@ static const mp_limb_t *read_limbs(const vivace_int *number) {
     return (const mp_limb_t *)number->limbs;
 }
 
-static void normalise(vivace_int *number, int32_t length, bool negative) {
+void vv_int_normalise(vivace_int *number, int32_t length, bool negative) {
     while (length > 0 && number->limbs[length - 1] == 0)
         length--;
     number->size = negative ? -length : length;
@@ -32,7 +32,7 @@ void vv_int_set_wide(vivace_int *number, vv_wide value) {
     unsigned __int128 magnitude = value < 0 ? -(unsigned __int128)value : (unsigned __int128)value;
     number->limbs[0] = (uint64_t)magnitude;
     number->limbs[1] = (uint64_t)(magnitude >> 64);
-    normalise(number, 2, value < 0);
+    vv_int_normalise(number, 2, value < 0);
 }
 
 bool vv_int_get_wide(const vivace_int *number, vv_wide *value) {
@@ -93,7 +93,7 @@ static bool add_signed(vivace_int *result, const vivace_int *a, const vivace_int
         mpn_sub(limbs_of(result), read_limbs(larger), length, read_limbs(smaller),
                 abs(smaller->size));
     result->limbs[length] = carry;
-    normalise(result, length + 1, a_larger ? a_negative : b_negative);
+    vv_int_normalise(result, length + 1, a_larger ? a_negative : b_negative);
     return true;
 }
 
@@ -119,6 +119,21 @@ bool vv_int_within_limit(const vivace_int *number) {
     return abs(number->size) <= VIVACE_INT_BITS / 64;
 }
 
+void vv_int_set_power(vivace_int *number, unsigned exponent) {
+    memset(number->limbs, 0, exponent / 64 * sizeof number->limbs[0]);
+    number->limbs[exponent / 64] = UINT64_C(1) << exponent % 64;
+    number->size = (int32_t)(exponent / 64 + 1);
+}
+
+unsigned vv_int_bit_length(const vivace_int *number) {
+    unsigned length = (unsigned)abs(number->size);
+    return length ? 64 * length - (unsigned)__builtin_clzll(number->limbs[length - 1]) : 0;
+}
+
+unsigned vv_int_lowest_bit(const vivace_int *number) {
+    return (unsigned)mpn_scan1(read_limbs(number), 0);
+}
+
 double vv_int_to_double(const vivace_int *number) {
     double magnitude = 0;
     for (int32_t i = abs(number->size); i-- > 0;)
@@ -139,7 +154,7 @@ static vivace_status scale(vivace_int *number, uint64_t factor, uint64_t addend)
     number->limbs[length] =
         length ? mpn_mul_1(limbs_of(number), limbs_of(number), length, factor) : 0;
     mpn_add_1(limbs_of(number), limbs_of(number), length + 1, addend);
-    normalise(number, length + 1, false);
+    vv_int_normalise(number, length + 1, false);
     return vv_int_within_limit(number) ? VIVACE_OK : VIVACE_TOO_LARGE;
 }
 
@@ -222,7 +237,7 @@ vivace_status vivace_int_parse(vivace_int *number, const char *text) {
     }
     if (*text)
         return VIVACE_BAD_INPUT;
-    normalise(&parsed, parsed.size, negative);
+    vv_int_normalise(&parsed, parsed.size, negative);
     vv_int_copy(number, &parsed);
     return VIVACE_OK;
 }

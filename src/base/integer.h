@@ -21,5 +21,19 @@ uint64_t vv_int_remainder(const vivace_int *number, uint64_t divisor);
 /* Whether the magnitude is below 2^VIVACE_INT_BITS. */
 bool vv_int_within_limit(const vivace_int *number);
 
+/* Sets `size` for a magnitude that has been written to the first `length` limbs. */
+void vv_int_normalise(vivace_int *number, int32_t length, bool negative);
+
+/* 2^exponent */
+void vv_int_set_power(vivace_int *number, unsigned exponent);
+
+/* These three look at the magnitude. The lowest bit is that of a number other than 0. */
+unsigned vv_int_bit_length(const vivace_int *number);
+unsigned vv_int_lowest_bit(const vivace_int *number);
+static inline bool vv_int_bit(const vivace_int *number, unsigned bit) {
+    return bit / 64 < (unsigned)__builtin_abs(number->size) &&
+           number->limbs[bit / 64] >> bit % 64 & 1;
+}
+
 /* Infinite where the number is too large for a double. */
 double vv_int_to_double(const vivace_int *number);

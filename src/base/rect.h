@@ -12,6 +12,7 @@ typedef struct vv_rect {
 
 /* Cells enter a universe within this distance of its origin. */
 #define VV_REACH ((vv_wide)1 << 66)
+#define VV_WITHIN_REACH ((vv_rect){-VV_REACH, -VV_REACH, VV_REACH, VV_REACH})
 /* Holds every cell, with room for 2^66 generations of growth. Its zones fit 64 bits. */
 #define VV_EVERYWHERE ((vv_rect){-2 * VV_REACH, -2 * VV_REACH, 2 * VV_REACH, 2 * VV_REACH})
 /* Empty, and neutral in vv_rect_join(). */
@@ -58,6 +59,18 @@ static inline void vv_rect_to_box(vv_rect rect, vivace_box *box) {
     vv_int_set_wide(&box->y, rect.top);
     vv_int_set_wide(&box->width, rect.right - rect.left);
     vv_int_set_wide(&box->height, rect.bottom - rect.top);
+}
+
+/* Returns false if the box is too far away or too large for a rectangle. */
+static inline bool vv_rect_of_box(const vivace_box *box, vv_rect *rect) {
+    vv_wide x = 0;
+    vv_wide y = 0;
+    vv_wide width = 0;
+    vv_wide height = 0;
+    bool fits = vv_int_get_wide(&box->x, &x) && vv_int_get_wide(&box->y, &y) &&
+                vv_int_get_wide(&box->width, &width) && vv_int_get_wide(&box->height, &height);
+    *rect = width ? vv_rect_at(x, y, width, height) : VV_NOWHERE;
+    return fits;
 }
 
 /* Division that rounds down, by a positive divisor. */

@@ -139,22 +139,11 @@ static bool finish_sample(vv_auto *self, vv_engine *engine, vv_survey *survey) {
     return cells > 0;
 }
 
-static bool bounds_of(vv_engine *engine, vv_rect *bounds) {
-    vivace_box box;
-    vv_wide width = 0;
-    vv_wide height = 0;
-    if (engine->type->bounds(engine, &box) != VIVACE_OK ||
-        !vv_int_get_wide(&box.x, &bounds->left) || !vv_int_get_wide(&box.y, &bounds->top) ||
-        !vv_int_get_wide(&box.width, &width) || !vv_int_get_wide(&box.height, &height))
-        return false;
-    *bounds = vv_rect_at(bounds->left, bounds->top, width, height);
-    return true;
-}
-
 /* Returns whether the survey is complete. If the engine cannot tell how busy the pattern is, that
  * takes a sample now and a second call later. */
 static bool begin_survey(vv_auto *self, vv_engine *engine, vv_survey *survey) {
-    if (!bounds_of(engine, &survey->bounds))
+    vivace_box box;
+    if (engine->type->bounds(engine, &box) != VIVACE_OK || !vv_rect_of_box(&box, &survey->bounds))
         return false;
     if (engine->type->activity) {
         engine->type->activity(engine, survey);

@@ -23,6 +23,12 @@ vivace_status vv_driver_rest(vv_driver *driver) {
     return VIVACE_OK;
 }
 
+vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks) {
+    if (driver->engine)
+        return driver->engine->type->read(driver->engine, rect, blocks);
+    return vv_cells_read(&driver->pattern.cells, rect, blocks);
+}
+
 static const vv_engine_type *first_engine(const vv_driver *driver, double generations) {
     if (driver->forced)
         return driver->forced;
@@ -43,7 +49,7 @@ static vivace_status start_engine(vv_driver *driver, const vv_engine_type *type,
         vivace_status status = vv_engine_create(driver->context, type, &pattern->rule,
                                                 &pattern->cells, &driver->engine);
         if (status == VIVACE_OK) {
-            vv_blocks_release(&pattern->cells.blocks);
+            vv_cells_release(&pattern->cells);
             vv_auto_started(&driver->chooser, vv_now() - start);
         }
         if (status == VIVACE_OK || status == VIVACE_CANCELLED || driver->forced)

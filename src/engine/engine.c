@@ -5,16 +5,17 @@
 
 const vv_engine_type *vv_engine_type_at(size_t index) {
     static const vv_engine_type *const types[] = {
-        &vv_tiles_engine, &vv_dense_engine,    &vv_counts_engine,
-        &vv_pairs_engine, &vv_triplets_engine,
+        &vv_tiles_engine,  &vv_dense_engine, &vv_hash_engine,
+        &vv_counts_engine, &vv_pairs_engine, &vv_triplets_engine,
     };
     return index < VV_COUNT(types) ? types[index] : NULL;
 }
 
 vivace_status vv_engine_create(vv_context *context, const vv_engine_type *type, const vv_rule *rule,
-                               const vv_cells *cells, vv_engine **engine) {
+                               vv_cells *cells, vv_engine **engine) {
     if (type->accepts)
         VV_TRY(type->accepts(context, rule));
+    VV_TRY(type->takes_tree ? vv_cells_to_tree(cells) : vv_cells_to_blocks(cells));
     vv_engine *created = vv_allocate(context, 1, type->size);
     if (!created)
         return VIVACE_NO_MEMORY;

@@ -47,6 +47,8 @@ typedef struct vv_engine_type {
     const char *name;
     size_t size; /* of the engine's own struct */
 
+    bool takes_tree; /* the form in which it loads cells; otherwise blocks */
+
     /* Fails, with the reason, if the engine cannot run this rule and grid here. NULL if it runs
      * them all. */
     vivace_status (*accepts)(vv_context *context, const vv_rule *rule);
@@ -84,13 +86,14 @@ typedef struct vv_engine_type {
     void (*activity)(const vv_engine *engine, vv_survey *survey);
 } vv_engine_type;
 
-extern const vv_engine_type vv_tiles_engine, vv_dense_engine;
+extern const vv_engine_type vv_tiles_engine, vv_dense_engine, vv_hash_engine;
 
 /* The engines in this build, counted from 0; NULL past the last. */
 const vv_engine_type *vv_engine_type_at(size_t index);
 
+/* May change the form of the cells. */
 vivace_status vv_engine_create(vv_context *context, const vv_engine_type *type, const vv_rule *rule,
-                               const vv_cells *cells, vv_engine **engine);
+                               vv_cells *cells, vv_engine **engine);
 
 /* Accepts NULL. */
 void vv_engine_destroy(vv_engine *engine);

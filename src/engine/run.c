@@ -46,8 +46,33 @@ void vv_run_count(vv_run *run, uint64_t generations, double seconds) {
     if (run->unclocked < CLOCK_INTERVAL)
         return;
     run->unclocked = 0;
-    run->late = vv_now() >= run->deadline ||
-                atomic_load_explicit(&run->context->cancelled, memory_order_relaxed);
+    run->late = vv_run_is_late(run);
+}
+
+bool vv_run_is_late(const vv_run *run) {
+    return vv_now() >= run->deadline ||
+           atomic_load_explicit(&run->context->cancelled, memory_order_relaxed);
+}
+
+unsigned vv_run_exponent(const vv_run *run) {
+    vivace_int left;
+    vv_run_left(run, &left);
+    unsigned exponent = vv_int_lowest_bit(&left);
+    if (run->allowance == VV_UNLIMITED)
+        return exponent;
+    return VV_MIN(exponent, 63 - (unsigned)__builtin_clzll(run->allowance));
+}
+
+void vv_run_count_power(vv_run *run, unsigned exponent) {
+    vivace_int step;
+    vv_int_set_power(&step, exponent);
+    vv_run_left(run, &run->far);
+    vivace_int_subtract(&run->far, &run->far, &step);
+    run->near = 0;
+    refill(run);
+    run->allowance -= run->allowance == VV_UNLIMITED ? 0 : step.limbs[0];
+    run->done += vv_int_to_double(&step);
+    run->late = vv_run_is_late(run);
 }
 
 void vv_run_skip_periods(vv_run *run, uint64_t period) {

@@ -40,5 +40,14 @@ static inline bool vv_run_continues(const vv_run *run) {
  * next looked at. */
 void vv_run_count(vv_run *run, uint64_t generations, double seconds);
 
+/* The largest exponent e for which 2^e divides what is left and fits the slice. */
+unsigned vv_run_exponent(const vv_run *run);
+
+/* Books a step of 2^exponent generations. */
+void vv_run_count_power(vv_run *run, unsigned exponent);
+
+/* Looks at the clock and the cancel flag. Safe from any thread. */
+bool vv_run_is_late(const vv_run *run);
+
 /* Drops all the whole periods from what is left, for a pattern that is known to repeat. */
 void vv_run_skip_periods(vv_run *run, uint64_t period);

@@ -3,7 +3,7 @@
 
 #include "kernel/sweep.h"
 #include "kernel/visit.h"
-#include "vivace.h"
+#include "pattern/nodes.h"
 
 typedef struct vv_sweep_kernels {
     /* Advances a band by up to `depth` generations, and writes its next set of lent rows. */
@@ -41,12 +41,17 @@ typedef struct vv_visit_kernels {
                        vv_window_part habitable, vv_window_part owned);
 } vv_visit_kernels;
 
+/* For each square of four leaves, computes its middle leaf after up to 8 generations. */
+typedef void vv_leaves_fn(vv_logic logic, const vv_nodes *store, const vv_quad *squares,
+                          size_t count, unsigned generations, vv_leaf *middles);
+
 typedef struct vv_kernels {
     unsigned lanes; /* of 64 bits in a vector */
     /* By circuit, the measured seconds for a vector's generation in the dense kernel. */
     double vector_seconds[VV_CIRCUITS];
     const vv_sweep_kernels *sweep;
     const vv_visit_kernels *visit;
+    vv_leaves_fn *leaves;
 
     /* The set bits in an aligned run of whole vectors. */
     uint64_t (*count)(const uint64_t *words, size_t word_count);

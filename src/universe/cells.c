@@ -38,20 +38,25 @@ vivace_status vivace_get_cells(vivace_universe *universe, vivace_rect rect, uint
     vv_engine *engine = universe->driver.engine;
     vv_rect inside = vv_rect_meet(local, grid_of(universe));
     vivace_status status = VIVACE_OK;
-    if (engine && !vv_rect_is_empty(inside))
-        status = engine->type->read(engine, inside, &universe->transit);
+    const vv_cells *cells = &universe->driver.pattern.cells;
+    bool at_hand = !engine && !cells->tree.store;
+    if (!at_hand && !vv_rect_is_empty(inside))
+        status = vv_driver_read(&universe->driver, inside, &universe->transit);
     if (status == VIVACE_OK)
-        vv_blocks_to_bytes(engine ? &universe->transit : &universe->driver.pattern.cells.blocks,
-                           local, states, stride);
+        vv_blocks_to_bytes(at_hand ? &cells->blocks : &universe->transit, local, states, stride);
     vv_directory_clear(&universe->transit.directory);
     return status;
 }
 
-static vivace_status check_reach(vivace_universe *universe, vv_rect rect) {
-    if (vv_rect_holds((vv_rect){-VV_REACH, -VV_REACH, VV_REACH, VV_REACH}, rect))
+/* Only a tree can hold both a pattern that is far away and an edit near (0, 0). */
+static vivace_status bring_within_reach(vivace_universe *universe, vivace_rect rect,
+                                        vv_rect *local) {
+    if (vv_rect_holds(VV_WITHIN_REACH, *local))
         return VIVACE_OK;
-    return VV_FAIL(&universe->context, VIVACE_TOO_LARGE,
-                   "those cells are more than 2^66 cells away from the pattern");
+    VV_TRY(vv_driver_rest(&universe->driver));
+    VV_TRY(vv_cells_to_tree(&universe->driver.pattern.cells));
+    *local = vv_universe_local_rect(universe, rect);
+    return VIVACE_OK;
 }
 
 /* Replaces the cells in `rect` by those in transit. */
@@ -71,13 +76,7 @@ static vivace_status apply_edit(vivace_universe *universe, vv_rect rect) {
             return status;
         VV_TRY(vv_driver_rest(&universe->driver));
     }
-    vv_blocks *blocks = &universe->driver.pattern.cells.blocks;
-    if (blocks->directory.count > 0)
-        return vv_blocks_paste(blocks, rect, edit);
-    vv_blocks none = *blocks; /* a swap saves a second copy of a large first edit */
-    *blocks = *edit;
-    *edit = none;
-    return VIVACE_OK;
+    return vv_cells_write(&universe->driver.pattern.cells, rect, edit);
 }
 
 /* Applies the edit in transit if making it went well, and clears it either way. */
@@ -94,7 +93,7 @@ vivace_status vivace_set_cells(vivace_universe *universe, vivace_rect rect, cons
     vv_rect local = vv_universe_local_rect(universe, rect);
     if (vv_rect_is_empty(local))
         return VIVACE_OK;
-    VV_TRY(check_reach(universe, local));
+    VV_TRY(bring_within_reach(universe, rect, &local));
     unsigned state_count = universe->driver.pattern.rule.states;
     return finish_edit(
         universe, local,
@@ -109,7 +108,7 @@ vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, doub
     vv_rect local = vv_universe_local_rect(universe, rect);
     if (vv_rect_is_empty(local))
         return VIVACE_OK;
-    VV_TRY(check_reach(universe, local));
+    VV_TRY(bring_within_reach(universe, rect, &local));
     if (!vv_rect_holds(grid_of(universe), local))
         return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
                        "the soup would reach outside the grid of %s", universe->rule_text);
@@ -129,8 +128,7 @@ vivace_status vivace_population(vivace_universe *universe, vivace_int *populatio
     vv_engine *engine = universe->driver.engine;
     if (engine)
         return engine->type->population(engine, population);
-    vv_cells_population(&universe->driver.pattern.cells, population);
-    return VIVACE_OK;
+    return vv_cells_population(&universe->driver.pattern.cells, population);
 }
 
 vivace_status vivace_bounds(vivace_universe *universe, vivace_box *bounds) {
@@ -138,7 +136,7 @@ vivace_status vivace_bounds(vivace_universe *universe, vivace_box *bounds) {
     if (engine)
         VV_TRY(engine->type->bounds(engine, bounds));
     else
-        vv_cells_bounds(&universe->driver.pattern.cells, bounds);
+        VV_TRY(vv_cells_bounds(&universe->driver.pattern.cells, bounds));
     vv_cells_to_world(&universe->driver.pattern.cells, bounds);
     return VIVACE_OK;
 }

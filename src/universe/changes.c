@@ -53,12 +53,6 @@ static vivace_status add_changes(void *user, const vv_patch_changes *patch) {
     return VIVACE_OK;
 }
 
-static vivace_status copy_cells(vv_driver *driver, vv_rect rect, vv_blocks *copy) {
-    if (driver->engine)
-        return driver->engine->type->read(driver->engine, rect, copy);
-    return vv_blocks_paste(copy, rect, &driver->pattern.cells.blocks);
-}
-
 static uint8_t state_at(const uint64_t *row, size_t planes, int x) {
     unsigned state = 0;
     for (size_t plane = 0; plane < planes; plane++)
@@ -91,9 +85,9 @@ static vivace_status compare_blocks(change_list *list, vv_rect zone, size_t plan
 
 static vivace_status step_and_compare(change_list *list, vv_blocks *before, vv_blocks *after) {
     vv_driver *driver = &list->universe->driver;
-    VV_TRY(copy_cells(driver, list->within, before));
+    VV_TRY(vv_driver_read(driver, list->within, before));
     VV_TRY(vivace_advance(list->universe, 1));
-    VV_TRY(copy_cells(driver, list->within, after));
+    VV_TRY(vv_driver_read(driver, list->within, after));
     /* A zone that died out needs a block too, for the walk to come by. */
     for (uint32_t id = 1; id < before->directory.end; id++)
         if (!vv_blocks_touch(after, before->directory.keys[id]))

@@ -135,6 +135,7 @@ vivace_status vivace_set_rule(vivace_universe *universe, const char *rule) {
     VV_TRY(vv_driver_rest(&universe->driver));
     vv_cells *cells = &universe->driver.pattern.cells;
     if (parsed.grid.topology != VV_OPEN) {
+        VV_TRY(vv_cells_to_blocks(cells));
         vv_rect bounds = vv_blocks_bounds(&cells->blocks);
         bool far = cells->origin_x.size != 0 || cells->origin_y.size != 0;
         if (!vv_rect_is_empty(bounds) && (far || !vv_rect_holds(vv_grid_rect(parsed.grid), bounds)))

@@ -1,24 +1,12 @@
 /* The tile kernel. kernel/visit.h explains the layout. */
 #include "kernel/kernels.h"
-#include "kernel/simd/vector.h"
+#include "kernel/simd/window.h"
 
-enum {
-    VECTORS = VV_WINDOW / LANES_32,
-    /* A generation is one long chain of dependent operations, so several tiles go together. */
-    BATCH = VECTORS == 2   ? 4
-            : VECTORS == 4 ? 2
-                           : 1,
-    MARGIN = 2 * VV_HALO,
-    LIST_SIZE = 512,
-};
+enum { LIST_SIZE = 512 };
 
 /* Sets of a buffer's rows or columns: the core, and what others read of it after each phase. */
 static const uint32_t CORE = ((1U << VV_CORE) - 1) << VV_HALO;
 static const uint32_t SHARED[2] = {0xFFU << (VV_CORE - VV_HALO), 0xFFU << VV_HALO};
-
-typedef struct window {
-    vv_word32 rows[VECTORS];
-} window;
 
 /* The step's arrays, copied out so that storing a flag does not force them to be read again. */
 typedef struct step {
@@ -40,10 +28,6 @@ VV_INLINE step step_of(const vv_tiling *tiling, vv_visitor *visitor, unsigned ph
                   visitor->nobody,
                   tiling->generations,
                   visitor};
-}
-
-VV_INLINE vv_word32 row_numbers(int vector) {
-    return vv_lane_numbers() * VECTORS + (uint32_t)vector;
 }
 
 VV_INLINE vv_word32 part_mask(vv_window_part part, int vector) {
@@ -74,27 +58,6 @@ VV_INLINE window gather(const step *s, unsigned phase, uint32_t id) {
         cells.rows[v] = phase == 0 ? vv_pick(level, other, index) : vv_pick(other, level, index);
     }
     return cells;
-}
-
-/* Each lane takes the sum that is `distance` lanes further on. What wraps round is never used. */
-VV_INLINE vv_sum move_lanes(vv_sum sum, int distance) {
-    vv_word32 index = (vv_lane_numbers() + (uint32_t)distance) % LANES_32;
-    return (vv_sum){(vv_word)vv_pick((vv_word32)sum.ones, (vv_word32)sum.ones, index),
-                    (vv_word)vv_pick((vv_word32)sum.twos, (vv_word32)sum.twos, index)};
-}
-
-VV_INLINE void evolve(vv_circuit circuit, const vv_terms *terms, window *cells) {
-    vv_line lines[VECTORS];
-    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
-        vv_word32 row = cells->rows[v];
-        lines[v] = vv_line_of((vv_word)(row + row), (vv_word)row, (vv_word)(row >> 1));
-    }
-    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
-        vv_sum above = v > 0 ? lines[v - 1].sum : move_lanes(lines[VECTORS - 1].sum, -1);
-        vv_sum below = v + 1 < VECTORS ? lines[v + 1].sum : move_lanes(lines[0].sum, 1);
-        cells->rows[v] = (vv_word32)(v > 0 ? vv_next(circuit, terms, below, lines[v], above)
-                                           : vv_next(circuit, terms, above, lines[v], below));
-    }
 }
 
 VV_INLINE void flag(const step *s, uint32_t id) {

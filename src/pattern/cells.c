@@ -1,0 +1,112 @@
+#include "pattern/cells.h"
+
+void vv_cells_init(vv_cells *cells, vv_context *context, unsigned states) {
+    cells->origin_x.size = cells->origin_y.size = 0;
+    cells->blocks = vv_blocks_empty(context, states);
+    cells->tree.store = NULL;
+}
+
+void vv_cells_release(vv_cells *cells) {
+    vv_blocks_release(&cells->blocks);
+    vv_tree_release(&cells->tree);
+}
+
+vivace_status vv_cells_to_tree(vv_cells *cells) {
+    if (cells->tree.store)
+        return VIVACE_OK;
+    vivace_status status = vv_tree_create(&cells->tree, cells->blocks.directory.context);
+    if (status == VIVACE_OK)
+        status = vv_tree_build(&cells->tree, &cells->blocks, &cells->origin_x, &cells->origin_y);
+    if (status != VIVACE_OK) {
+        vv_tree_release(&cells->tree);
+        return status;
+    }
+    vv_blocks_release(&cells->blocks);
+    cells->origin_x.size = cells->origin_y.size = 0;
+    return VIVACE_OK;
+}
+
+/* Turns a pattern's left or top into an origin that has all of its `length` within reach. */
+static bool choose_origin(vivace_int *start, const vivace_int *length) {
+    vv_wide near = 0;
+    vv_wide size = 0;
+    if (!vv_int_get_wide(length, &size) || size > VV_REACH - VV_ZONE)
+        return false;
+    if (vv_int_get_wide(start, &near) && near >= -VV_REACH && near + size <= VV_REACH) {
+        start->size = 0;
+        return true;
+    }
+    vv_wide past = vv_int_remainder(start, VV_ZONE);
+    vv_int_add_wide(start, start->size < 0 && past ? past - VV_ZONE : -past);
+    return true;
+}
+
+vivace_status vv_cells_to_blocks(vv_cells *cells) {
+    if (!cells->tree.store)
+        return VIVACE_OK;
+    vv_context *context = cells->tree.store->context;
+    vivace_box box;
+    double zones = 0;
+    VV_TRY(vv_tree_bounds(&cells->tree, &box));
+    if (!choose_origin(&box.x, &box.width) || !choose_origin(&box.y, &box.height))
+        return VV_FAIL(context, VIVACE_TOO_LARGE,
+                       "the pattern is over 2^66 cells across, which only the hash engine and the "
+                       ".mc format can hold");
+    VV_TRY(vv_tree_count_zones(&cells->tree, &zones));
+    if (vv_directory_reserve(&cells->blocks.directory, (size_t)VV_MIN(zones, 0x1p62)) !=
+        VIVACE_OK) {
+        vv_blocks_release(&cells->blocks);
+        return VV_FAIL(context, VIVACE_NO_MEMORY,
+                       "the pattern is too large to unpack (%s); the hash engine and the .mc "
+                       "format hold it as it is",
+                       context->message);
+    }
+    vivace_status status =
+        vv_tree_read(&cells->tree, &box.x, &box.y, VV_EVERYWHERE, &cells->blocks);
+    if (status != VIVACE_OK) {
+        vv_blocks_release(&cells->blocks);
+        return status;
+    }
+    vv_tree_release(&cells->tree);
+    vv_int_copy(&cells->origin_x, &box.x);
+    vv_int_copy(&cells->origin_y, &box.y);
+    return VIVACE_OK;
+}
+
+vivace_status vv_cells_read(const vv_cells *cells, vv_rect rect, vv_blocks *blocks) {
+    if (cells->tree.store)
+        return vv_tree_read(&cells->tree, &cells->origin_x, &cells->origin_y, rect, blocks);
+    return vv_blocks_paste(blocks, rect, &cells->blocks);
+}
+
+vivace_status vv_cells_write(vv_cells *cells, vv_rect rect, vv_blocks *blocks) {
+    if (cells->tree.store)
+        return vv_tree_write(&cells->tree, rect, blocks);
+    if (cells->blocks.directory.count > 0)
+        return vv_blocks_paste(&cells->blocks, rect, blocks);
+    vv_blocks none = cells->blocks; /* a swap saves a second copy of a large first edit */
+    cells->blocks = *blocks;
+    *blocks = none;
+    return VIVACE_OK;
+}
+
+vivace_status vv_cells_population(const vv_cells *cells, vivace_int *population) {
+    if (cells->tree.store)
+        return vv_tree_population(&cells->tree, population);
+    vv_int_set_wide(population, vv_blocks_population(&cells->blocks));
+    return VIVACE_OK;
+}
+
+vivace_status vv_cells_bounds(const vv_cells *cells, vivace_box *bounds) {
+    if (cells->tree.store)
+        return vv_tree_bounds(&cells->tree, bounds);
+    vv_rect_to_box(vv_blocks_bounds(&cells->blocks), bounds);
+    return VIVACE_OK;
+}
+
+void vv_cells_to_world(const vv_cells *cells, vivace_box *box) {
+    if (box->width.size == 0)
+        return;
+    vivace_int_add(&box->x, &box->x, &cells->origin_x);
+    vivace_int_add(&box->y, &box->y, &cells->origin_y);
+}

@@ -1,0 +1,40 @@
+/* Cells at any distance, in one of two forms: a tree if `tree.store` is set, and otherwise blocks.
+ *
+ * The cell at (x, y) in `blocks` is at (origin_x + x, origin_y + y) in the world. The origin is a
+ * multiple of the zone size. It is (0, 0) for a tree, on a bounded grid, and wherever the world
+ * coordinates are within VV_REACH. Engines load and export this type, and work in its coordinates.
+ */
+#pragma once
+
+#include "pattern/tree.h"
+
+typedef struct vv_cells {
+    vivace_int origin_x, origin_y;
+    vv_blocks blocks;
+    vv_tree tree;
+} vv_cells;
+
+/* No cells. Allocates nothing. */
+void vv_cells_init(vv_cells *cells, vv_context *context, unsigned states);
+
+/* Leaves no cells, and the same origin. */
+void vv_cells_release(vv_cells *cells);
+
+/* These change the form, and with it the origin, or fail and change nothing. Blocks hold a
+ * pattern that fits the memory budget and is at most 2^66 cells across. */
+vivace_status vv_cells_to_tree(vv_cells *cells);
+vivace_status vv_cells_to_blocks(vv_cells *cells);
+
+/* Adds the cells within `rect` to empty blocks. */
+vivace_status vv_cells_read(const vv_cells *cells, vv_rect rect, vv_blocks *blocks);
+
+/* Replaces the cells within `rect` by `blocks`, which has none outside it and may be emptied. */
+vivace_status vv_cells_write(vv_cells *cells, vv_rect rect, vv_blocks *blocks);
+
+vivace_status vv_cells_population(const vv_cells *cells, vivace_int *population);
+
+/* In the cells' own coordinates, as an engine reports them. */
+vivace_status vv_cells_bounds(const vv_cells *cells, vivace_box *bounds);
+
+/* Moves a box that is not empty from the cells' own coordinates to the world's. */
+void vv_cells_to_world(const vv_cells *cells, vivace_box *box);

@@ -1,0 +1,56 @@
+/* A pattern as a quadtree, which may be far too large to list cell by cell.
+ *
+ * The root has side 2^level and lies as in a macrocell file: its south-east quadrant starts at
+ * (0, 1). So a tree passes between a file and HashLife without being shifted.
+ */
+#pragma once
+
+#include "pattern/blocks.h"
+#include "pattern/nodes.h"
+
+enum {
+    VV_TREE_TOP = 1,                     /* the y at which the southern quadrants start */
+    VV_LEAST_TREE_LEVEL = 7,             /* so that a root's quadrants are at least zones */
+    VV_MAX_TREE_LEVEL = VIVACE_INT_BITS, /* of a file; running may add a few */
+};
+
+typedef struct vv_tree {
+    vv_nodes *store; /* counts this tree among its users */
+    uint32_t root;
+    unsigned level; /* above VV_LEAF_LEVEL; at least VV_LEAST_TREE_LEVEL but for vv_tree_expand() */
+} vv_tree;
+
+/* An empty tree in a new store. */
+vivace_status vv_tree_create(vv_tree *tree, vv_context *context);
+
+vv_tree vv_tree_share(const vv_tree *tree);
+
+/* Leaves `store` NULL, and accepts that. */
+void vv_tree_release(vv_tree *tree);
+
+/* Adds empty borders until the root has at least this level. */
+vivace_status vv_tree_expand(vv_tree *tree, unsigned level);
+
+/* Takes off empty borders. */
+vivace_status vv_tree_trim(vv_tree *tree);
+
+/* ---- tree_measure.c: in time that follows the distinct nodes ---- */
+
+vivace_status vv_tree_population(const vv_tree *tree, vivace_int *population);
+vivace_status vv_tree_bounds(const vv_tree *tree, vivace_box *bounds);
+
+/* How many squares of zone size have cells. */
+vivace_status vv_tree_count_zones(const vv_tree *tree, double *zones);
+
+/* ---- tree_blocks.c: the blocks' cell (0, 0) is at (x, y), whose parts are multiples of 64 ---- */
+
+/* Gives an empty tree these cells. */
+vivace_status vv_tree_build(vv_tree *tree, const vv_blocks *blocks, const vivace_int *x,
+                            const vivace_int *y);
+
+/* Adds the cells within `rect`, in the blocks' coordinates. */
+vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
+                           vv_rect rect, vv_blocks *blocks);
+
+/* Replaces the cells within `rect` by those of blocks at (0, 0), or fails and changes none. */
+vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks);

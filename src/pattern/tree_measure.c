@@ -1,0 +1,187 @@
+/* Measuring a tree. Each walk goes down a level at a time, and keeps that level's distinct nodes
+ * in a directory under the key (id, 0). */
+#include <gmp.h>
+#include <string.h>
+
+#include "base/bits.h"
+#include "pattern/tree.h"
+
+static uint32_t node_of(const vv_directory *nodes, uint32_t entry) {
+    return (uint32_t)nodes->keys[entry].x;
+}
+
+/* Counts, in numbers of `limbs` limbs, how often each node occurs one level below `nodes`. */
+static vivace_status count_children(const vv_nodes *store, const vv_directory *nodes,
+                                    vv_directory *children) {
+    mp_size_t limbs = (mp_size_t)(children->item_size / sizeof(mp_limb_t));
+    mp_size_t parent_limbs = (mp_size_t)(nodes->item_size / sizeof(mp_limb_t));
+    for (uint32_t entry = 1; entry < nodes->end; entry++) {
+        vv_quad quad = vv_node_at(store, node_of(nodes, entry))->quad;
+        for (int i = 0; i < 4; i++) {
+            if (quad.child[i] == 0)
+                continue;
+            uint32_t child = vv_directory_add(children, (vv_key){quad.child[i], 0});
+            if (!child)
+                return VIVACE_NO_MEMORY;
+            mp_limb_t *count = vv_directory_item(children, child);
+            const mp_limb_t *addend = vv_directory_item(nodes, entry);
+            if (limbs == 1)
+                *count += *addend;
+            else
+                mpn_add(count, count, limbs, addend, parent_limbs);
+        }
+    }
+    return VIVACE_OK;
+}
+
+/* The limbs that any count in `nodes`, times a factor below 2^32, fits in when all are summed. */
+static size_t limbs_for_sums(const vv_directory *nodes) {
+    size_t limbs = nodes->item_size / sizeof(mp_limb_t);
+    mp_limb_t top = 0;
+    for (uint32_t entry = 1; entry < nodes->end; entry++)
+        top |= ((const mp_limb_t *)vv_directory_item(nodes, entry))[limbs - 1];
+    unsigned __int128 most = (unsigned __int128)(top + (top < UINT64_MAX)) * nodes->count * 4;
+    return limbs + (most >> 63 != 0);
+}
+
+/* Fills `nodes` with those of a level and how often each occurs. The caller releases it. */
+static vivace_status count_level(const vv_tree *tree, unsigned wanted, vv_directory *nodes) {
+    vv_context *context = tree->store->context;
+    *nodes = (vv_directory){.context = context, .item_size = sizeof(mp_limb_t)};
+    if (tree->root == 0)
+        return VIVACE_OK;
+    uint32_t root = vv_directory_add(nodes, (vv_key){tree->root, 0});
+    if (!root)
+        return VIVACE_NO_MEMORY;
+    *(mp_limb_t *)vv_directory_item(nodes, root) = 1;
+    for (unsigned level = tree->level; level > wanted; level--) {
+        vv_directory children = {.context = context,
+                                 .item_size = limbs_for_sums(nodes) * sizeof(mp_limb_t)};
+        vivace_status status = vv_directory_reserve(&children, nodes->count);
+        if (status == VIVACE_OK)
+            status = count_children(tree->store, nodes, &children);
+        vv_directory_release(nodes);
+        *nodes = children;
+        VV_TRY(status);
+    }
+    return VIVACE_OK;
+}
+
+static unsigned leaf_population(const vv_leaf *leaf) {
+    uint64_t words[sizeof *leaf / sizeof(uint64_t)];
+    memcpy(words, leaf, sizeof words);
+    return (unsigned)vv_count_bits(words, VV_COUNT(words));
+}
+
+/* The number of squares at a level, or of cells at the leaves' level. */
+static vivace_status count_at(const vv_tree *tree, unsigned level, vivace_int *total) {
+    vv_directory nodes;
+    vivace_status status = count_level(tree, level, &nodes);
+    if (status == VIVACE_OK) {
+        int32_t limbs = (int32_t)(nodes.item_size / sizeof(mp_limb_t));
+        memset(total->limbs, 0, nodes.item_size + sizeof(mp_limb_t));
+        for (uint32_t entry = 1; entry < nodes.end; entry++) {
+            mp_limb_t each = level == VV_LEAF_LEVEL
+                                 ? leaf_population(vv_leaf_at(tree->store, node_of(&nodes, entry)))
+                                 : 1;
+            total->limbs[limbs] += mpn_addmul_1((mp_limb_t *)total->limbs,
+                                                vv_directory_item(&nodes, entry), limbs, each);
+        }
+        vv_int_normalise(total, limbs + 1, false);
+    }
+    vv_directory_release(&nodes);
+    return status;
+}
+
+vivace_status vv_tree_population(const vv_tree *tree, vivace_int *population) {
+    return count_at(tree, VV_LEAF_LEVEL, population);
+}
+
+vivace_status vv_tree_count_zones(const vv_tree *tree, double *zones) {
+    vivace_int count;
+    VV_TRY(count_at(tree, VV_ZONE_SHIFT, &count));
+    *zones = vv_int_to_double(&count);
+    return VIVACE_OK;
+}
+
+typedef enum side { WEST, NORTH, EAST, SOUTH } side;
+
+static const int QUADRANTS_ON[4][2] = {[WEST] = {VV_NW, VV_SW},
+                                       [NORTH] = {VV_NW, VV_NE},
+                                       [EAST] = {VV_NE, VV_SE},
+                                       [SOUTH] = {VV_SW, VV_SE}};
+
+static vivace_status add_quadrants(const vv_nodes *store, const vv_directory *nodes, side which,
+                                   vv_directory *quadrants) {
+    for (uint32_t entry = 1; entry < nodes->end; entry++)
+        for (int i = 0; i < 2; i++) {
+            uint32_t id =
+                vv_node_at(store, node_of(nodes, entry))->quad.child[QUADRANTS_ON[which][i]];
+            if (id && !vv_directory_add(quadrants, (vv_key){id, 0}))
+                return VIVACE_NO_MEMORY;
+        }
+    return VIVACE_OK;
+}
+
+static unsigned empty_lines_in_leaves(const vv_nodes *store, const vv_directory *leaves,
+                                      side from) {
+    unsigned lines = 0;
+    for (uint32_t entry = 1; entry < leaves->end; entry++)
+        for (unsigned y = 0; y < VV_LEAF_SIDE; y++) {
+            unsigned row = vv_leaf_at(store, node_of(leaves, entry))->rows[y];
+            lines |= from == WEST || from == EAST ? row : (unsigned)(row != 0) << y;
+        }
+    return (unsigned)(from < EAST ? __builtin_ctz(lines) : __builtin_clz(lines << VV_LEAF_SIDE));
+}
+
+/* The empty lines between a side of the root and the nearest cell. Going down, `rim` holds the
+ * nodes nearest that side; each level at which their near halves are empty sets a bit. */
+static vivace_status measure_gap(const vv_tree *tree, side from, vv_directory rims[2],
+                                 vivace_int *gap) {
+    int32_t limbs = (int32_t)(tree->level / 64 + 1);
+    memset(gap->limbs, 0, (size_t)limbs * sizeof gap->limbs[0]);
+    vv_directory *rim = &rims[tree->level % 2];
+    vv_directory_clear(rim);
+    if (!vv_directory_add(rim, (vv_key){tree->root, 0}))
+        return VIVACE_NO_MEMORY;
+    for (unsigned level = tree->level; level-- > VV_LEAF_LEVEL; rim = &rims[level % 2]) {
+        vv_directory *halves = &rims[level % 2];
+        vv_directory_clear(halves);
+        VV_TRY(add_quadrants(tree->store, rim, from, halves));
+        if (halves->count > 0)
+            continue;
+        gap->limbs[level / 64] |= UINT64_C(1) << level % 64;
+        VV_TRY(add_quadrants(tree->store, rim, (from + 2) % 4, halves));
+    }
+    gap->limbs[0] |= empty_lines_in_leaves(tree->store, rim, from);
+    vv_int_normalise(gap, limbs, false);
+    return VIVACE_OK;
+}
+
+static vivace_status measure_axis(const vv_tree *tree, side from, vv_directory rims[2],
+                                  vivace_int *start, vivace_int *length) {
+    vivace_int half;
+    vv_int_set_power(&half, tree->level - 1);
+    VV_TRY(measure_gap(tree, from, rims, start));
+    vivace_int_subtract(start, start, &half);
+    VV_TRY(measure_gap(tree, from + 2, rims, length));
+    vivace_int_subtract(length, &half, length);
+    vivace_int_subtract(length, length, start);
+    return VIVACE_OK;
+}
+
+vivace_status vv_tree_bounds(const vv_tree *tree, vivace_box *bounds) {
+    if (tree->root == 0) {
+        vv_rect_to_box(VV_NOWHERE, bounds);
+        return VIVACE_OK;
+    }
+    vv_directory rims[2] = {{.context = tree->store->context}, {.context = tree->store->context}};
+    vivace_status status = measure_axis(tree, WEST, rims, &bounds->x, &bounds->width);
+    if (status == VIVACE_OK)
+        status = measure_axis(tree, NORTH, rims, &bounds->y, &bounds->height);
+    if (status == VIVACE_OK)
+        vv_int_add_wide(&bounds->y, VV_TREE_TOP);
+    vv_directory_release(&rims[0]);
+    vv_directory_release(&rims[1]);
+    return status;
+}
