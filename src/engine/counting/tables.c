@@ -17,7 +17,7 @@ static vv_effect effect_of(vv_packing packing, unsigned current, unsigned next) 
     int cells = (int)packing.cells;
     int adjacent_row[3] = {0};
     int own_row[3] = {0, ((int)next - (int)current) * (1 << packing.cells * packing.count_bits), 0};
-    vv_effect effect = {.west = (current ^ next) & 1, .east = (current ^ next) >> (cells - 1)};
+    vv_effect effect = {.west = (current ^ next) & 1, .east = (current ^ next) << 1 >> cells};
     for (int cell = 0; cell < cells; cell++) {
         int step = (int)(next >> cell & 1) - (int)(current >> cell & 1);
         effect.population = (int8_t)(effect.population + step);
