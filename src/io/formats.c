@@ -70,8 +70,7 @@ static vivace_status read_any_format(vv_reader *reader) {
                          reader->commented ? "has only comments" : "is empty");
     if (vv_text_take(&(vv_text){line.at, line.end}, "[M2]"))
         return refuse_macrocell(reader->context);
-    bool dblife = reader->plaintext && vv_is_picture_row(line, true) &&
-                  !memchr(line.at, 'o', vv_text_size(line));
+    bool dblife = reader->plaintext && vv_is_picture_row(line, true);
     if (vv_is_rle_header(line) || (!dblife && vv_is_rle_data(text)))
         return vv_read_rle(reader);
     if (has_rle_header(text))

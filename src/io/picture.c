@@ -58,7 +58,9 @@ static bool ends_row(int byte) {
 
 vivace_status vv_read_picture_row(vv_reader *reader, vv_picture_style style) {
     vv_text *text = &reader->source.text;
-    if (!style.dead_blanks)
+    if (style.dead_blanks)
+        vv_text_take_any(text, "\t\xEF\xBB\xBF"); /* tabs and a byte-order mark are no cells */
+    else
         VV_TRY(vv_reader_skip_blanks(reader));
     for (;;) {
         VV_TRY(vv_reader_want(reader, 2));

@@ -7,14 +7,17 @@ enum { LONGEST_BLANK = 4 };
 
 vivace_status vv_reader_fill(vv_reader *reader, size_t size) {
     vv_source *source = &reader->source;
-    if (reader->canvas.drawn)
-        reader->last_drawn = source->produced;
-    reader->canvas.drawn = false;
-    if (source->produced - reader->last_drawn > VV_MAX_IDLE_TEXT)
-        return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
-                       "the file passes the limit of %d MiB of text without a live cell",
-                       VV_MAX_IDLE_TEXT >> 20);
     VV_TRY(vv_source_fill(source, size));
+    if (reader->canvas.drawn) {
+        reader->drawn_bytes = source->produced;
+        reader->drawn_lines = source->lines;
+        reader->canvas.drawn = false;
+    }
+    if (source->produced - reader->drawn_bytes > VV_MAX_IDLE_TEXT ||
+        source->lines - reader->drawn_lines > VV_MAX_IDLE_LINES)
+        return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
+                       "the file passes the limit of %d MiB or %d lines without a live cell",
+                       VV_MAX_IDLE_TEXT >> 20, VV_MAX_IDLE_LINES);
     reader->canvas.max_blocks = VV_FREE_BLOCKS + vv_source_stored(source);
     return VIVACE_OK;
 }

@@ -16,7 +16,7 @@ typedef struct vv_reader {
     vv_source source;
     vv_pattern *pattern;
     size_t comments_room;
-    uint64_t last_drawn; /* the source's bytes when a live cell was last seen */
+    uint64_t drawn_bytes, drawn_lines; /* the source's, when a live cell was last seen */
 
     /* What the lines before the cells have said. */
     bool rule_fixed;    /* by the caller or an RLE header, so later rule lines do not count */

@@ -3,6 +3,7 @@
 #include "io/rle.h"
 
 static const char RUN_BYTES[] = "0123456789bo$.Axyz";
+static const char HEADER_HINT[] = "a header looks like x = 3, y = 3, rule = B3/S23";
 
 /* Takes `key =`, and yields the key. */
 static bool take_key(vv_text *text, vv_text *key) {
@@ -92,8 +93,7 @@ static vivace_status read_side(vv_reader *reader, vv_text *line, vv_wide *side) 
     bool good = vv_text_take_number(line, &cells);
     /* The digits of "y = 32o" could belong to either. */
     if (!good || vv_is_letter(vv_text_first(*line)) || vv_text_first(*line) == '.')
-        return VV_REFUSE(reader, "bad size %s: a header looks like x = 3, y = 3, rule = B3/S23",
-                         vv_quote(field).text);
+        return VV_REFUSE(reader, "bad size %s: %s", vv_quote(field).text, HEADER_HINT);
     /* Digits in groups, as in "y = 1,000", must not be taken for a repeat count. */
     while (vv_text_size(*line) > 1 && line->at[0] == ',' && vv_is_digit(line->at[1]) &&
            !ends_value((vv_text){line->at + 1, line->end})) {
@@ -106,11 +106,26 @@ static vivace_status read_side(vv_reader *reader, vv_text *line, vv_wide *side) 
     return VIVACE_OK;
 }
 
+/* Drops a remark, as in "B3/S23 (Life)", from text that is no rule with it. A digit could belong
+ * to the rule or its grid, so a remark has none. */
+static vv_text without_remark(vv_context *context, vv_text text) {
+    vv_rule rule;
+    if (vv_rule_parse(context, text.at, vv_text_size(text), &rule) != VIVACE_BAD_INPUT)
+        return text;
+    for (const char *at = text.at; text.end - at > 3; at++)
+        if (vv_is_blank(at[0]) && (at[1] == '(' || at[1] == '[' ||
+                                   (vv_is_letter(at[1]) && vv_is_letter(at[2]) && vv_is_letter(at[3]))))
+            return has_any((vv_text){at, text.end}, "0123456789") ? text : (vv_text){text.at, at};
+    return text;
+}
+
 static vivace_status read_rule(vv_reader *reader, vv_text rule, bool *named) {
     if (vv_text_take(&rule, "\""))
         vv_text_take_last(&rule, "\"");
     *named |= !vv_text_is_empty(rule);
-    return vv_text_is_empty(rule) ? VIVACE_OK : vv_reader_set_rule(reader, rule);
+    if (vv_text_is_empty(rule))
+        return VIVACE_OK;
+    return vv_reader_set_rule(reader, without_remark(reader->context, rule));
 }
 
 static vivace_status read_fields(vv_reader *reader, vv_text *line, vv_point *size, bool *named) {
@@ -138,6 +153,8 @@ vivace_status vv_read_rle_header(vv_reader *reader, vv_point *size) {
             VV_TRY(read_fields(reader, &line, size, &named));
             reader->source.text.at = line.at;
             reader->rule_fixed |= named;
+            if (!vv_text_is_empty(line) && !ends_value(line))
+                return vv_reader_unexpected(reader, HEADER_HINT);
         } else {
             return VIVACE_OK;
         }

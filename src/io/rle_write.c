@@ -2,7 +2,7 @@
 #include "io/notes.h"
 #include "io/rle.h"
 
-enum { LINE = 70, TABLE_RUNS = VV_ZONE };
+enum { LINE = 70, TABLE_RUNS = 100 };
 
 /* The text of a short run, ready to be stored as one word. */
 typedef struct token {
@@ -13,7 +13,7 @@ typedef struct token {
 typedef struct writer {
     vv_sink *sink;
     ptrdiff_t room; /* left on the line */
-    token tokens[2][TABLE_RUNS];
+    token tokens[2][TABLE_RUNS]; /* by kind and length; a length of 0 has no text */
 } writer;
 
 static size_t format_run(char *to, vv_wide count, char tag) {
@@ -36,15 +36,16 @@ static void put_run(writer *w, vv_wide count, char tag) {
     w->sink->at = at + size;
 }
 
-/* Writes the runs between the edges of one word, where an edge is a cell that differs from the one
- * before it. `live` tells the kind of the first. */
-VV_INLINE void put_inner_runs(writer *w, uint64_t edges, bool live) {
+/* Writes the runs that end at the edges of one word, where an edge is a cell that differs from the
+ * one before it. The first, of the kind `live`, started at bit `from`, which may be negative. */
+VV_INLINE void put_short_runs(writer *w, ptrdiff_t from, uint64_t edges, bool live) {
     const token *tokens = w->tokens[live];
     const token *others = w->tokens[!live];
     char *at = w->sink->at;
     char *line_end = at + w->room;
-    for (size_t from = (size_t)__builtin_ctzll(edges); (edges &= edges - 1);) {
-        size_t to = (size_t)__builtin_ctzll(edges);
+#pragma GCC unroll 2
+    for (; edges; edges &= edges - 1) {
+        ptrdiff_t to = __builtin_ctzll(edges);
         const token *run = &tokens[to - from];
         size_t size = run->size;
         if (__builtin_expect(at + size > line_end, 0)) {
@@ -70,15 +71,21 @@ static vivace_status put_row(writer *w, const vv_rows *rows, vv_wide left) {
         VV_TRY(vv_sink_make_room(w->sink));
         vv_wide x = (vv_wide)rows->words[i].zone * VV_ZONE;
         uint64_t cells = rows->words[i].cells;
-        if (live && x != end) {
+        if (x != end && live) {
             put_run(w, end - run_start, 'o');
             run_start = end;
             live = false;
         }
         uint64_t edges = cells ^ (cells << 1 | live);
         if (edges) {
-            put_run(w, x + __builtin_ctzll(edges) - run_start, live ? 'o' : 'b');
-            put_inner_runs(w, edges, !live);
+            int first = __builtin_ctzll(edges);
+            vv_wide length = x + first - run_start;
+            if (length < TABLE_RUNS) {
+                put_short_runs(w, first - (ptrdiff_t)length, edges, live);
+            } else {
+                put_run(w, length, live ? 'o' : 'b');
+                put_short_runs(w, first, edges & (edges - 1), !live);
+            }
             run_start = x + 63 - __builtin_clzll(edges);
         }
         live = cells >> 63;
