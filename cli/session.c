@@ -59,8 +59,7 @@ static exit_status fail(session *s, exit_status status, const char *message) {
 exit_status session_check(session *s, vivace_status status) {
     if (status == VIVACE_OK)
         return DONE;
-    if (status == VIVACE_IO_FAILED && s->results == stderr && s->loaded && reader_has_left())
-        return FAILED;
+
     return fail(s,
                 status == VIVACE_CANCELLED      ? INTERRUPTED
                 : status == VIVACE_BAD_ARGUMENT ? WRONG_USAGE
@@ -112,9 +111,12 @@ exit_status session_save(session *s) {
     progress_erase(&s->progress);
     if (!s->output)
         return DONE;
-    return session_check(s, strcmp(s->output, "-") == 0
-                                ? vivace_save_fd(s->universe, STDOUT_FILENO, "rle")
-                                : vivace_save(s->universe, s->output));
+    vivace_status status = strcmp(s->output, "-") == 0
+                               ? vivace_save_fd(s->universe, STDOUT_FILENO, "rle")
+                               : vivace_save(s->universe, s->output);
+    if (status == VIVACE_IO_FAILED && s->results == stderr && reader_has_left())
+        return FAILED;
+    return session_check(s, status);
 }
 
 static exit_status perform(const command *chosen, session *s) {

@@ -12,3 +12,10 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+
+# The command is tested from outside. Debian's pytest belongs to the system's Python.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME cli COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider cli
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(cli PROPERTIES ENVIRONMENT VIVACE=$<TARGET_FILE:vivace>)
+endif()

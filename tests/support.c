@@ -20,6 +20,16 @@ vivace_universe *universe_with(const char *engine, vivace_simd simd, unsigned th
     return universe;
 }
 
+int set_up_universe(void **state) {
+    *state = vivace_create();
+    return *state == NULL;
+}
+
+int tear_down_universe(void **state) {
+    vivace_destroy(*state);
+    return 0;
+}
+
 static int64_t small(const vivace_int *number) {
     int64_t value = 0;
     assert_true(vivace_int_get(number, &value));

@@ -25,6 +25,10 @@ int64_t random_between(uint64_t *seed, int64_t low, int64_t high);
 
 vivace_universe *universe_with(const char *engine, vivace_simd simd, unsigned threads);
 
+/* A cmocka fixture whose state is a universe with the default options. */
+int set_up_universe(void **state);
+int tear_down_universe(void **state);
+
 int64_t population_of(vivace_universe *universe);
 int64_t generation_of(const vivace_universe *universe);
 vivace_rect bounds_of(vivace_universe *universe);

@@ -109,21 +109,11 @@ static void refusals_name_the_cause_and_change_nothing(void **state) {
     }
 }
 
-static int create(void **state) {
-    *state = vivace_create();
-    return *state == NULL;
-}
-
-static int destroy(void **state) {
-    vivace_destroy(*state);
-    return 0;
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_have_one_canonical_form),
         cmocka_unit_test(random_rules_read_back),
         cmocka_unit_test(refusals_name_the_cause_and_change_nothing),
     };
-    return cmocka_run_group_tests(tests, create, destroy);
+    return cmocka_run_group_tests(tests, set_up_universe, tear_down_universe);
 }

@@ -25,7 +25,7 @@ static vivace_status read_notes(vv_reader *reader) {
         if (first == '#' || first == '!') {
             text->at = line.at;
             VV_TRY(vv_read_note(reader));
-        } else if (marked || (first < 0 && line.end == text->end && line.at > text->at)) {
+        } else if (marked || line.at - text->at >= VV_LOOKAHEAD / 2) { /* to see past blanks */
             text->at = line.at;
         } else if (first < 0 && !vv_text_is_empty(*text)) {
             reader->empty_rows += reader->plaintext;

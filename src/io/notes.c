@@ -188,8 +188,10 @@ static void write_comment(vv_sink *sink, const char *mark, vv_text line) {
     vv_text rest = line;
     if (label)
         vv_sink_put(sink, label);
-    /* A blank keeps a remark from being read as a directive. */
-    if (label || vv_text_take(&rest, "Rule:") || vv_text_take(&rest, "CXRLE"))
+    /* A reader drops one blank after the mark, and takes nothing after a blank as a directive. */
+    bool needs_blank =
+        vv_text_take(&rest, " ") || vv_text_take(&rest, "Rule:") || vv_text_take(&rest, "CXRLE");
+    if (label || (needs_blank && !strchr(mark, ' ')))
         vv_sink_put(sink, " ");
     vv_sink_put_text(sink, line);
     vv_sink_put(sink, "\n");

@@ -110,10 +110,12 @@ static vivace_status read_line(vv_reader *reader, vv_picture_style style) {
         text->at = line.at;
         return vv_read_note(reader);
     }
-    if (!vv_text_is_empty(line) && !(style.counts && is_dblife_command(line)))
+    if (!style.dead_blanks && line.at > text->at) {
+        text->at = line.at; /* a note may come into sight */
+        return VIVACE_OK;
+    }
+    if (!(style.counts && is_dblife_command(line)))
         VV_TRY(vv_read_picture_row(reader, style));
-    else if (line.end == text->end && !reader->source.ended)
-        return vv_reader_skip_blanks(reader); /* more of them than can be seen at once */
     VV_TRY(vv_canvas_move(&reader->canvas, reader->corner.x, reader->canvas.y + 1));
     return vv_reader_skip_line(reader);
 }

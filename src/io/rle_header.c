@@ -113,8 +113,9 @@ static vv_text without_remark(vv_context *context, vv_text text) {
     if (vv_rule_parse(context, text.at, vv_text_size(text), &rule) != VIVACE_BAD_INPUT)
         return text;
     for (const char *at = text.at; text.end - at > 3; at++)
-        if (vv_is_blank(at[0]) && (at[1] == '(' || at[1] == '[' ||
-                                   (vv_is_letter(at[1]) && vv_is_letter(at[2]) && vv_is_letter(at[3]))))
+        if (vv_is_blank(at[0]) &&
+            (at[1] == '(' || at[1] == '[' ||
+             (vv_is_letter(at[1]) && vv_is_letter(at[2]) && vv_is_letter(at[3]))))
             return has_any((vv_text){at, text.end}, "0123456789") ? text : (vv_text){text.at, at};
     return text;
 }

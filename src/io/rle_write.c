@@ -12,7 +12,7 @@ typedef struct token {
 
 typedef struct writer {
     vv_sink *sink;
-    ptrdiff_t room; /* left on the line */
+    ptrdiff_t room;              /* left on the line */
     token tokens[2][TABLE_RUNS]; /* by kind and length; a length of 0 has no text */
 } writer;
 
