@@ -61,6 +61,7 @@ static void every_dialect_gives_the_same_cells(void **state) {
         "#Life 1.05\n#N\n#P\n.**\n\n**\n#P 1 2\n*\n",
         "#P 0 0\n.**\n**.\n.*.\n",
         "#Life 1.06\n1 2\n+2\t0\n1,0\n\n0 1 # west\n1 1\n1 1",
+        "#C Xlife\n#R\n1 0\n2 0\n0 1\n1 1\n1 2\n",
         "#Life 1.05\n1 2\n#P 0 0\n.**\n**\n",
     };
     assert_all_read_as(*state, texts, COUNT(texts), "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n");
@@ -131,6 +132,7 @@ static void refusals_name_the_line_and_change_nothing(void **state) {
         {"x = 2, y = 2, rule = Life:T2\n2o$\n3o!", VIVACE_BAD_INPUT,
          ":3: the live cell at (1, 0) is outside"},
         {"#CXRLE Pos=1180591620717411303424,0\n#r Life:T8\no!", VIVACE_BAD_INPUT, "outside"},
+        {"#r Life:T300\n301o!", VIVACE_BAD_INPUT, ":2: the live cell at (150, -150) is outside"},
         {"#Life 1.06\n9 9\n#R 23/3:T8\n", VIVACE_BAD_INPUT, "outside"},
         {"!Rule: B3/S23:T2\nOOO\n", VIVACE_BAD_INPUT, "outside"},
         {"!a\n.O\n.O?\n", VIVACE_BAD_INPUT, ":3: unexpected \"?\""},

@@ -45,6 +45,8 @@ static void each_format_has_its_known_text(void **state) {
     assert_saves_as(*state, "lif",
                     "#Life 1.06\n#D Name: a\n#D Rule: B2/S\n#R B36/S23:T9,8\n#CXRLE Gen=5\n"
                     "0 -2\n1 -2\n-1 0\n");
+    load(*state, "#Oscillator\n3o!");
+    assert_saves_as(*state, "cells", "!Oscillator\nOOO\n");
     load(*state, "2o!");
     assert_saves_as(*state, "rle", "x = 2, y = 1, rule = B3/S23\n2o!\n");
     assert_saves_as(*state, "cells", "OO\n");

@@ -86,18 +86,29 @@ vivace_status vv_canvas_move(vv_canvas *canvas, vv_wide x, vv_wide y) {
     return VIVACE_OK;
 }
 
+/* Gives the cells of a rectangle one row high a state, a word at a time. */
+static vivace_status fill(vv_canvas *canvas, vv_rect run, uint8_t state) {
+    size_t row = (size_t)(run.top & (VV_ZONE - 1));
+    for (vv_wide x = run.left & -VV_ZONE; x < run.right; x += VV_ZONE) {
+        uint64_t *block = NULL;
+        VV_TRY(find_block(canvas, vv_zone_of(x, run.top), &block));
+        for (size_t plane = 0; plane < canvas->blocks->planes; plane++)
+            if (state >> plane & 1)
+                block[plane * VV_ZONE + row] |= vv_bit_range(run.left - x, run.right - x);
+    }
+    canvas->drawn = true;
+    return vv_poll(canvas->context);
+}
+
 vivace_status vv_canvas_long_run(vv_canvas *canvas, vv_wide count, uint8_t state) {
+    vv_rect run = vv_rect_at(canvas->left + canvas->pen, canvas->y, count, 1);
+    VV_TRY(vv_canvas_move(canvas, run.right, run.top));
     if (state == 0)
-        return vv_canvas_move(canvas, canvas->left + canvas->pen + count, canvas->y);
+        return VIVACE_OK;
     if (count / VV_ZONE > canvas->max_blocks)
         return refuse_size(canvas);
-    while (count > 0) {
-        VV_TRY(vv_poll(canvas->context));
-        size_t part = (size_t)VV_MIN(count, VV_STRIP - canvas->pen);
-        memset(canvas->strip + canvas->pen, state, part);
-        canvas->pen += part;
-        count -= part;
-        VV_TRY(vv_canvas_flush(canvas));
-    }
-    return VIVACE_OK;
+    if (vv_rect_holds(canvas->allowed, run))
+        return fill(canvas, run, state);
+    vv_wide outside = run.right > canvas->allowed.right ? run.right - 1 : run.left;
+    return vv_refuse_cell(canvas->context, canvas->allowed, outside, run.top);
 }

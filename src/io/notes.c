@@ -91,6 +91,7 @@ static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *
     if (take_mark(&line, "#r"))
         return vv_reader_set_rule(reader, line);
     if (take_mark(&line, "#R")) {
+        reader->life |= vv_text_is_empty(line); /* in Xlife, a list of cells follows */
         if (vv_text_is_empty(line) || is_pair(line, pair))
             return VIVACE_OK;
         *understood = reader->life || looks_like_rule(reader, line);
@@ -136,6 +137,11 @@ static bool is_rle_comment(vv_text line) {
            strchr("CcNOD", line.at[1]) && !vv_text_take(&line, "#CXRLE");
 }
 
+/* Whether the letter after the # stands alone, unlike that of "#Discovered in 1970". */
+static bool has_kind(vv_text line) {
+    return vv_text_size(line) < 3 || !vv_is_letter(line.at[2]);
+}
+
 vivace_status vv_read_note(vv_reader *reader) {
     vv_text *text = &reader->source.text;
     vv_text line;
@@ -145,7 +151,7 @@ vivace_status vv_read_note(vv_reader *reader) {
                                                                          &understood));
     if (understood)
         return vv_reader_skip_line(reader);
-    if (reader->life && vv_text_take(text, "#D"))
+    if (reader->life && has_kind(line) && vv_text_take(text, "#D"))
         return keep_remark(reader);
     if (is_rle_comment(line))
         return vv_reader_keep_line(reader, "");
@@ -180,11 +186,13 @@ void vv_write_place(vv_sink *sink, const char *mark, const vv_pattern *pattern,
 static void write_comment(vv_sink *sink, const char *mark, vv_text line) {
     vv_sink_put(sink, mark);
     const char *label = NULL;
-    for (size_t i = 0; i < VV_COUNT(KINDS); i++)
-        if (line.at[1] == KINDS[i].rle[1])
+    for (size_t i = 0; i < VV_COUNT(KINDS) && !label; i++)
+        if (vv_text_take(&line, KINDS[i].rle))
             label = KINDS[i].label;
-    line.at += 2;
-    vv_text_take(&line, " ");
+    if (!label) {
+        line.at += has_kind(line) ? 2 : 1;
+        vv_text_take(&line, " ");
+    }
     vv_text rest = line;
     if (label)
         vv_sink_put(sink, label);

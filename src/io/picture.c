@@ -10,7 +10,7 @@ static const uint8_t SHOWN[256] = {
 /* Such as "11k@!", which moved the cursor in David Bell's program. */
 static bool is_dblife_command(vv_text line) {
     line = vv_text_trim(line);
-    vv_text_take_any(&line, "0123456789hjkl");
+    vv_text_take_any(&line, "0123456789hjkl ");
     return vv_text_take(&line, "@!") && vv_text_is_empty(line);
 }
 

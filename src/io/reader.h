@@ -23,7 +23,7 @@ typedef struct vv_reader {
     bool rule_replaced; /* and the file's own rule is not one with two states that we know */
     bool commented;     /* by a # line */
     bool plaintext;     /* a ! line */
-    bool life;          /* a #Life line */
+    bool life;          /* a #Life line, or the bare #R of Xlife */
     bool includes;      /* an Xlife #I line */
     bool positioned;    /* `corner` is given, and the origin is settled */
     bool in_blocks;     /* a #P line */
