@@ -37,7 +37,7 @@ typedef struct vv_pool {
     worker workers[VV_MAX_THREADS];
 } vv_pool;
 
-static void relax(unsigned spins) {
+void vv_relax(unsigned spins) {
     if (spins >= SPINS_BEFORE_YIELD) {
         sched_yield();
         return;
@@ -66,7 +66,7 @@ static unsigned await_change(vv_pool *pool, unsigned seen) {
         epoch = atomic_load(&pool->epoch);
         if (epoch != seen)
             return epoch;
-        relax(spins);
+        vv_relax(spins);
     }
     pthread_mutex_lock(&pool->lock);
     atomic_fetch_add(&pool->sleepers, 1);
@@ -157,7 +157,7 @@ void vv_parallel(vv_context *context, unsigned workers, size_t count, vv_task_fn
     work(pool, 0);
     atomic_fetch_add(&pool->epoch, 1);
     for (unsigned spins = 0; atomic_load(&pool->inside) > 0; spins++)
-        relax(spins);
+        vv_relax(spins);
 }
 
 void vv_pool_stop(vv_context *context) {

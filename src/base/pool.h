@@ -14,5 +14,8 @@ typedef void vv_task_fn(void *job, size_t task, unsigned worker);
  * so this never fails. */
 void vv_parallel(vv_context *context, unsigned workers, size_t count, vv_task_fn *task, void *job);
 
+/* One turn of a loop that waits for another thread. After many, it yields the core. */
+void vv_relax(unsigned spins);
+
 /* Ends the threads; the next parallel loop starts them again. */
 void vv_pool_stop(vv_context *context);

@@ -3,9 +3,6 @@
  * Steps are powers of two. They start moderate and double, so that there is progress to show and
  * to save, and stop doubling where that would only make them slow. With memory at its cap, a step
  * that cannot be done between two collections is shortened. */
-#include <math.h>
-#include <stdlib.h>
-
 #include "base/machine.h"
 #include "base/memory.h"
 #include "engine/engine.h"
@@ -13,8 +10,9 @@
 
 enum { FIRST_EXPONENT = 8 };
 
-static const double PATIENT_STEP = 2;  /* seconds */
-static const double KEPT_SHARE = 0.35; /* of the store, by a collection */
+static const double PATIENT_STEP = 2;    /* seconds */
+static const double SOLO_SECONDS = 0.03; /* until then the store fits one core's caches */
+static const double KEPT_SHARE = 0.35;   /* of the store, by a collection */
 static const double CROWDED_SHARE = 0.9;
 
 typedef struct hash {
@@ -41,7 +39,7 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     self->solver.store = store;
     self->solver.kernels = vv_kernels_for(engine->context->simd);
     self->solver.logic = vv_logic_of(&engine->rule);
-    self->longest = getenv("FIRST") ? atoi(getenv("FIRST")) : FIRST_EXPONENT;
+    self->longest = FIRST_EXPONENT;
     uint64_t rule = (uint64_t)1 << 32 | self->solver.logic.terms;
     for (uint32_t id = 1;
          store->futures_rule && store->futures_rule != rule && id < store->nodes.end; id++)
@@ -120,6 +118,8 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
         double start = vv_now();
         unsigned exponent = vv_run_exponent(run);
         exponent = VV_MIN(exponent, self->longest);
+        bool long_job = self->seconds + self->step_seconds > SOLO_SECONDS;
+        self->solver.workers = long_job ? engine->context->threads : 1;
         vv_outcome outcome = VV_STORE_FULL;
         if (add_border(self, exponent) == VIVACE_OK) {
             VV_TRY(vv_solver_reserve(&self->solver, self->tree.level));

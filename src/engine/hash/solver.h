@@ -27,7 +27,10 @@ typedef struct vv_solver {
     struct vv_hand *hands; /* what each thread works with */
     unsigned levels;       /* that the hands have room for */
 
+    unsigned workers; /* threads to use */
+
     /* For the current call: */
+    bool shared;
     const vv_run *run;
     unsigned exponent;
     _Atomic vv_outcome outcome;
