@@ -29,7 +29,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/kernel/simd/")
 add_library(libvivace STATIC ${library_sources})
 set_target_properties(libvivace PROPERTIES OUTPUT_NAME vivace)
 target_include_directories(libvivace PUBLIC include PRIVATE src)
-target_link_libraries(libvivace PUBLIC PkgConfig::LIBRARY_NEEDS Threads::Threads)
+target_link_libraries(libvivace PUBLIC PkgConfig::LIBRARY_NEEDS Threads::Threads m)
 
 # The kernels are compiled once for each vector width, and only they get instruction-set flags.
 set(widths 16)

@@ -13,6 +13,11 @@ static const char *engine_at(size_t index) {
     return vivace_engine_name(index - 1) ? "auto" : NULL;
 }
 
+/* It runs only the open plane. */
+static bool is_hash(size_t index) {
+    return strcmp(engine_at(index), "hash") == 0;
+}
+
 static bool holds(vivace_rect rect, int64_t x, int64_t y) {
     return (uint64_t)(x - rect.x) < rect.width && (uint64_t)(y - rect.y) < rect.height;
 }
@@ -78,7 +83,7 @@ static void changes_lead_from_one_generation_to_the_next(void **state) {
     uint64_t seed = 1;
     for (size_t engine = 0; engine_at(engine); engine++)
         for (int trial = 0; trial < 12; trial++)
-            check_world(engine_at(engine), "TP"[trial % 3], &seed);
+            check_world(engine_at(engine), "TP"[is_hash(engine) ? 2 : trial % 3], &seed);
 }
 
 static size_t count_changes(vivace_universe *universe, uint64_t generations, vivace_status status) {
@@ -93,7 +98,8 @@ static void only_a_generation_of_this_call_is_listed(void **state) {
     (void)state;
     for (size_t engine = 0; engine_at(engine); engine++) {
         vivace_universe *universe = universe_with(engine_at(engine), VIVACE_SIMD_BEST, 1);
-        assert_ok(universe, vivace_set_rule(universe, "B3/S23:T64,64"));
+        assert_ok(universe,
+                  vivace_set_rule(universe, is_hash(engine) ? "B3/S23" : "B3/S23:T64,64"));
         assert_ok(universe, vivace_set_cells(universe, (vivace_rect){0, 0, 3, 1}, BLINKER, 3));
         assert_int_equal(count_changes(universe, 0, VIVACE_OK), 0);
         assert_int_equal(count_changes(universe, 1, VIVACE_OK), 4);

@@ -1,6 +1,7 @@
 #include "engine/driver.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/machine.h"
 
@@ -13,7 +14,8 @@ static void end_engine(vv_driver *driver) {
 
 void vv_driver_drop(vv_driver *driver) {
     end_engine(driver);
-    vv_auto_reset(&driver->chooser, driver->context);
+    vv_auto_reset(&driver->chooser);
+    driver->next = NULL;
 }
 
 vivace_status vv_driver_rest(vv_driver *driver) {
@@ -41,21 +43,30 @@ const vv_engine_type *vv_driver_engine(const vv_driver *driver) {
     return type ? type : &vv_tiles_engine;
 }
 
+/* The engine to try after one has failed, or NULL with that failure's message kept. */
+static const vv_engine_type *next_best(vv_driver *driver, const vv_engine_type *failed,
+                                       double left) {
+    char message[VV_MESSAGE_SIZE];
+    memcpy(message, driver->context->message, sizeof message);
+    vv_auto_failed(&driver->chooser, failed);
+    const vv_engine_type *type = first_engine(driver, left);
+    memcpy(driver->context->message, message, sizeof message);
+    return type;
+}
+
 /* Gives cells at rest to `type` or, under `auto`, to the next best engine that takes them. */
 static vivace_status start_engine(vv_driver *driver, const vv_engine_type *type, double left) {
     vv_pattern *pattern = &driver->pattern;
-    for (;;) {
-        double start = vv_now();
+    for (double start = vv_now();;) {
         vivace_status status = vv_engine_create(driver->context, type, &pattern->rule,
                                                 &pattern->cells, &driver->engine);
         if (status == VIVACE_OK) {
             vv_cells_release(&pattern->cells);
-            vv_auto_started(&driver->chooser, vv_now() - start);
+            vv_auto_started(&driver->chooser, type, vv_now() - start);
         }
         if (status == VIVACE_OK || status == VIVACE_CANCELLED || driver->forced)
             return status;
-        vv_auto_failed(&driver->chooser, type);
-        if (!(type = first_engine(driver, left)))
+        if (!(type = next_best(driver, type, left)))
             return status;
     }
 }
@@ -75,10 +86,21 @@ static vivace_status hand_on(vv_driver *driver, vivace_status failure, double le
     if (driver->forced || failure == VIVACE_CANCELLED ||
         vv_engine_export(driver->engine, &driver->pattern.cells) != VIVACE_OK)
         return failure;
-    vv_auto_failed(&driver->chooser, driver->engine->type);
+    const vv_engine_type *type = driver->engine->type;
     end_engine(driver);
-    const vv_engine_type *type = first_engine(driver, left);
+    type = next_best(driver, type, left);
     return type ? start_engine(driver, type, left) : failure;
+}
+
+vivace_status vv_driver_prepare(vv_driver *driver, double generations) {
+    vv_auto_begin(&driver->chooser, generations);
+    const vv_engine_type *next = driver->next;
+    driver->next = NULL;
+    if (driver->engine)
+        return next && next != driver->engine->type ? move_to(driver, next, generations)
+                                                    : VIVACE_OK;
+    driver->chooser.failed = 0; /* cells at rest may have changed since */
+    return start_engine(driver, first_engine(driver, generations), generations);
 }
 
 /* One call of vv_driver_advance(). */
@@ -88,6 +110,13 @@ typedef struct journey {
     double generations, left;
     double start, now, reported; /* on vv_now()'s clock */
 } journey;
+
+static void note_generation(vv_driver *driver, journey *j) {
+    vivace_int left;
+    vv_run_left(&j->run, &left);
+    vivace_int_subtract(&driver->pattern.generation, &j->target, &left);
+    j->left = vv_int_to_double(&left);
+}
 
 static vivace_status run_slice(vv_driver *driver, journey *j) {
     vv_engine *engine = driver->engine;
@@ -100,16 +129,15 @@ static vivace_status run_slice(vv_driver *driver, journey *j) {
     vivace_status status = engine->type->advance(engine, &j->run);
     j->now = vv_now();
 
-    vivace_int left;
-    vv_run_left(&j->run, &left);
-    vivace_int_subtract(&driver->pattern.generation, &j->target, &left);
-    j->left = vv_int_to_double(&left);
+    note_generation(driver, j);
     if (status != VIVACE_OK)
         return hand_on(driver, status, j->left);
     if (driver->forced)
         return VIVACE_OK;
     const vv_engine_type *next =
-        vv_auto_review(&driver->chooser, engine, j->run.done, j->now - start, j->left);
+        vv_auto_review(&driver->chooser, engine, &j->run, j->now - start, j->left);
+    if (j->left > 0)
+        note_generation(driver, j);
     /* The engine that took the last step stays, to answer for it. */
     if (j->left == 0)
         driver->next = next;
@@ -139,15 +167,8 @@ vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations
     journey j;
     vv_run_init(&j.run, driver->context, generations);
     vivace_int_add(&j.target, &driver->pattern.generation, generations);
-    driver->chooser.stride = j.generations = j.left = vv_int_to_double(generations);
-    const vv_engine_type *next = driver->next;
-    driver->next = NULL;
-    if (!driver->engine) {
-        driver->chooser.failed = 0; /* the cells or the budget may have changed */
-        VV_TRY(start_engine(driver, first_engine(driver, j.left), j.left));
-    } else if (next && next != driver->engine->type) {
-        VV_TRY(move_to(driver, next, j.left));
-    }
+    j.generations = j.left = vv_int_to_double(generations);
+    VV_TRY(vv_driver_prepare(driver, j.left));
     j.start = j.now = j.reported = vv_now();
     for (;;) {
         VV_TRY(run_slice(driver, &j));

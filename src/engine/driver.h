@@ -3,7 +3,7 @@
  * While `engine` is set it holds the cells, and `pattern.cells` is empty but for its origin. */
 #pragma once
 
-#include "engine/auto.h"
+#include "engine/auto/auto.h"
 
 typedef struct vv_driver {
     vv_context *context;
@@ -27,5 +27,8 @@ const vv_engine_type *vv_driver_engine(const vv_driver *driver);
 
 /* Adds the cells within `rect` to empty blocks, wherever the cells are. */
 vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks);
+
+/* Gives the cells to the engine that will start an advance by this many generations. */
+vivace_status vv_driver_prepare(vv_driver *driver, double generations);
 
 vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations);

@@ -31,9 +31,9 @@ void vv_run_left(const vv_run *run, vivace_int *generations) {
 }
 
 void vv_run_allow(vv_run *run, uint64_t generations, double deadline) {
-    run->allowance = generations;
+    run->allowance = run->allowed = generations;
     run->deadline = deadline;
-    run->done = run->unclocked = 0;
+    run->done = run->under_way = run->unclocked = 0;
     run->late = false;
 }
 

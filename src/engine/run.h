@@ -14,6 +14,8 @@ typedef struct vv_run {
     uint64_t near;
     vivace_int far;
     uint64_t allowance; /* generations until the slice ends, or VV_UNLIMITED */
+    uint64_t allowed;   /* the allowance when the slice began */
+    double under_way;   /* generations in a step that the slice ended in the middle of */
     double done;        /* generations stepped in this slice */
     double deadline;    /* on vv_now()'s clock; the slice also ends here */
     double unclocked;   /* estimated seconds of work since the clock was read */

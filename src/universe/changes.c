@@ -1,6 +1,7 @@
 /* The births and deaths of a generation, from any engine. */
 #include <string.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
 #include "universe/universe.h"
 
@@ -101,19 +102,15 @@ static vivace_status step_and_compare(change_list *list, vv_blocks *before, vv_b
     return VIVACE_OK;
 }
 
-static bool next_engine_lists_changes(const vv_driver *driver) {
-    if (driver->forced)
-        return driver->forced->changes;
-    return driver->engine && (driver->next ? driver->next : driver->engine->type)->changes;
-}
-
 static vivace_status advance_and_list(change_list *list, uint64_t generations) {
     vivace_universe *universe = list->universe;
     vv_driver *driver = &universe->driver;
     if (generations == 0 || vv_rect_is_empty(list->within))
         return vivace_advance(universe, generations);
     VV_TRY(vivace_advance(universe, generations - 1));
-    if (next_engine_lists_changes(driver)) {
+    VV_TRY(vv_driver_prepare(driver, 1));
+    if (driver->engine->type->changes) {
+        vv_auto_watched(&driver->chooser, 0);
         VV_TRY(vivace_advance(universe, 1));
         vv_engine *engine = driver->engine;
         if (!engine->type->changes) /* `auto` had to hand the step on */
@@ -122,7 +119,9 @@ static vivace_status advance_and_list(change_list *list, uint64_t generations) {
     }
     vv_blocks before = vv_blocks_empty(&universe->context, driver->pattern.rule.states);
     vv_blocks after = before;
+    double start = vv_now() - driver->chooser.seconds;
     vivace_status status = step_and_compare(list, &before, &after);
+    vv_auto_watched(&driver->chooser, vv_now() - driver->chooser.seconds - start);
     vv_blocks_release(&before);
     vv_blocks_release(&after);
     return status;

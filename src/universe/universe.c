@@ -26,7 +26,7 @@ vivace_universe *vivace_create(void) {
         return NULL;
     vv_context_init(&universe->context);
     universe->driver.context = &universe->context;
-    vv_auto_reset(&universe->driver.chooser, &universe->context);
+    vv_auto_reset(&universe->driver.chooser);
     vv_pattern_init(&universe->driver.pattern, &universe->context);
     note_rule(universe);
     return universe;

@@ -64,8 +64,29 @@ VV_INLINE vivace_status advance(vv_packing packing, vv_counting *engine, vv_run 
     return VIVACE_OK;
 }
 
+/* Debris flickers in about one unit of every tile, and a busy tile adds a dozen. */
+enum { CHANGES_PER_BUSY_TILE = 12 };
+
+static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
+                            const vv_survey *survey) {
+    (void)context;
+    (void)rule;
+    double changes = survey->busy * CHANGES_PER_BUSY_TILE + survey->tiles;
+    return (vv_forecast){.per_generation = SECONDS_PER_GENERATION + SECONDS_PER_CHANGE * changes,
+                         .to_move = survey->tiles * 500e-9,
+                         .to_start = 30e-6,
+                         .bytes = survey->tiles * 1000};
+}
+
+static void activity(const vv_engine *base, vv_survey *survey) {
+    const vv_counting *engine = (const vv_counting *)base;
+    double changes = (double)engine->change_count;
+    survey->tiles = VV_MIN(engine->tiles.count, changes + 1);
+    survey->busy = (changes + 1 - survey->tiles) / CHANGES_PER_BUSY_TILE + 1;
+}
+
 /* Compiles the passes for one packing. */
-#define COUNTING_ENGINE(engine_name, packing)                                                      \
+#define COUNTING_ENGINE(engine_name, packing, forecast_fn)                                         \
     static size_t apply_##engine_name(vv_counting *engine, size_t count) {                         \
         return apply(packing, engine, count);                                                      \
     }                                                                                              \
@@ -87,8 +108,11 @@ VV_INLINE vivace_status advance(vv_packing packing, vv_counting *engine, vv_run 
         .population = vv_counting_population,                                                      \
         .bounds = vv_counting_bounds,                                                              \
         .changes = vv_counting_changes,                                                            \
+        .forecast = (forecast_fn),                                                                 \
+        .activity = activity,                                                                      \
     }
 
-COUNTING_ENGINE(counts, COUNTS);
-COUNTING_ENGINE(pairs, PAIRS);
-COUNTING_ENGINE(triplets, TRIPLETS);
+/* `triplets` is the fastest of the three, so `auto` need not consider the others. */
+COUNTING_ENGINE(counts, COUNTS, NULL);
+COUNTING_ENGINE(pairs, PAIRS, NULL);
+COUNTING_ENGINE(triplets, TRIPLETS, forecast);

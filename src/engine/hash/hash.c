@@ -3,6 +3,8 @@
  * Steps are powers of two. They start moderate and double, so that there is progress to show and
  * to save, and stop doubling where that would only make them slow. With memory at its cap, a step
  * that cannot be done between two collections is shortened. */
+#include <math.h>
+
 #include "base/machine.h"
 #include "base/memory.h"
 #include "engine/engine.h"
@@ -128,8 +130,10 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
         if (outcome == VV_STORE_FULL)
             VV_TRY(make_room(self, exponent));
         self->step_seconds += vv_now() - start;
-        if (outcome == VV_OUT_OF_TIME)
+        if (outcome == VV_OUT_OF_TIME) {
+            run->under_way = ldexp(1, (int)VV_MIN(exponent, 512));
             break;
+        }
         if (outcome == VV_SOLVED) {
             self->tree.level--;
             finish_step(self, exponent);

@@ -70,6 +70,7 @@ static bool put_core(vv_tiles *tiles, uint32_t id, vv_rect rect, uint64_t rows[V
     vv_patch_clip(core.left, core.top, rows, VV_CORE, vv_rect_meet(rect, core));
     for (int y = 0; y < VV_CORE; y++)
         words[tiles->word_of_row[y]] ^= (uint32_t)rows[y] << VV_HALO;
+    tiles->counts[tiles->tiling.phase][id / VV_GROUP] = 0;
     return any_cell(rows, VV_CORE) != 0;
 }
 
@@ -187,23 +188,34 @@ vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *b
     return VIVACE_OK;
 }
 
+static uint64_t count_group(const vv_tiles *tiles, uint32_t group) {
+    const vv_tiling *tiling = &tiles->tiling;
+    uint32_t first = group * VV_GROUP;
+    size_t size = VV_MIN(VV_GROUP, tiles->directory.end - first) * sizeof(vv_tile_buffer);
+    uint64_t count = tiles->kernels->count((const uint64_t *)&tiling->buffers[tiling->phase][first],
+                                           size / sizeof(uint64_t));
+    uint64_t haunted = tiles->engine.rule.grid.topology == VV_TORUS ? tiling->edges[group] : 0;
+    for (; haunted; haunted &= haunted - 1) {
+        uint32_t id = first + (uint32_t)__builtin_ctzll(haunted);
+        uint64_t rows[VV_CORE];
+        get_core(tiles, id, rows);
+        count -= vv_count_bits(rows, VV_CORE);
+        get_core_within(tiles, id, tiles->grid, rows);
+        count += vv_count_bits(rows, VV_CORE);
+    }
+    return count;
+}
+
 vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population) {
     vv_tiles *tiles = (vv_tiles *)engine;
-    const vv_tiling *tiling = &tiles->tiling;
-    uint32_t end = tiles->directory.end;
-    uint64_t count = tiles->kernels->count((const uint64_t *)tiling->buffers[tiling->phase],
-                                           end * (sizeof(vv_tile_buffer) / sizeof(uint64_t)));
-    for (uint32_t first = 0; engine->rule.grid.topology == VV_TORUS && first < end;
-         first += VV_GROUP)
-        for (uint64_t bits = tiling->edges[first / VV_GROUP]; bits; bits &= bits - 1) {
-            uint32_t id = first + (uint32_t)__builtin_ctzll(bits);
-            uint64_t rows[VV_CORE];
-            get_core(tiles, id, rows);
-            count -= vv_count_bits(rows, VV_CORE);
-            get_core_within(tiles, id, tiles->grid, rows);
-            count += vv_count_bits(rows, VV_CORE);
-        }
-    vv_int_set_wide(population, count);
+    uint32_t *counts = tiles->counts[tiles->tiling.phase];
+    uint64_t total = 0;
+    for (uint32_t group = 0; group * VV_GROUP < tiles->directory.end; group++) {
+        if (counts[group] == 0)
+            counts[group] = (uint32_t)count_group(tiles, group) + 1;
+        total += counts[group] - 1;
+    }
+    vv_int_set_wide(population, total);
     return VIVACE_OK;
 }
 

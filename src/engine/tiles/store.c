@@ -35,6 +35,7 @@ vivace_status vv_tiles_make_room(vv_tiles *tiles) {
     ENLARGE(tiles->groups, groups + VV_GROUP);
     for (unsigned phase = 0; phase < 2; phase++) {
         ENLARGE(tiling->buffers[phase], capacity);
+        ENLARGE(tiles->counts[phase], groups);
         ENLARGE(tiling->flags[phase], all_groups * VV_GROUP);
         for (unsigned i = 0; i < context->threads; i++)
             ENLARGE(tiles->visitors[i].group_flags[phase], all_groups + VV_GROUP);
@@ -113,6 +114,7 @@ void vv_tiles_release(vv_engine *engine) {
     for (unsigned phase = 0; phase < 2; phase++) {
         vv_release(context, tiles->tiling.buffers[phase]);
         vv_release(context, tiles->tiling.flags[phase]);
+        vv_release(context, tiles->counts[phase]);
         for (unsigned i = 0; tiles->visitors && i < context->threads; i++)
             vv_release(context, tiles->visitors[i].group_flags[phase]);
     }

@@ -53,6 +53,8 @@ static unsigned visit_flagged(vv_tiles *tiles) {
     size_t all_groups = (tiles->directory.end + VV_GROUP - 1) / VV_GROUP;
     size_t count = kernels->collect(&tiles->tiling, tiles->visitors, tiles->visitor_count,
                                     all_groups, tiles->groups);
+    for (size_t i = 0; i < count; i++)
+        tiles->counts[!tiles->tiling.phase][tiles->groups[i]] = 0;
     unsigned workers = (unsigned)VV_MIN(context->threads, tiles->awake / VISITS_PER_WORKER);
     if (workers <= 1) {
         kernels->visit(&tiles->tiling, tiles->visitors, tiles->groups, count);

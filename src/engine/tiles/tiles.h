@@ -17,6 +17,7 @@ typedef struct vv_tiles {
     vv_tiling tiling;
     vv_visitor *visitors;   /* one for each thread */
     unsigned visitor_count; /* those that the last step used */
+    uint32_t *counts[2];    /* by phase and group: one more than the cells, or 0 if not counted */
     uint32_t *groups;       /* the current step's */
     uint32_t capacity;      /* ids that the arrays beside the directory have room for */
     uint32_t tidy_at;       /* empty tiles are freed when there are this many tiles */

@@ -1,0 +1,97 @@
+"""Running vivace and bgolly as whole processes, and printing tables."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+BUILD = Path(os.environ.get("BUILD", "build"))
+PATTERNS = Path(os.environ.get("PATTERNS", "/usr/share/golly/Patterns"))
+SCRATCH = tempfile.TemporaryDirectory(prefix="vivace-bench-")
+
+
+@dataclass
+class Run:
+    """The quickest of some runs of one command."""
+
+    seconds: float
+    output: str
+    command: list[str]
+
+    def peak_bytes(self) -> int:
+        """Peak resident memory. A child of Python would be charged for Python's own."""
+        report = scratch("peak")
+        measured = ["/usr/bin/time", "-f", "%M", "-o", str(report), *self.command]
+        subprocess.run(measured, capture_output=True, check=True)
+        return int(report.read_text()) * 1024
+
+    def population(self) -> int:
+        if self.command[0] == "bgolly":
+            return int(self.output.split()[-1].replace(",", ""))
+        return int(json.loads(self.output)["population"])
+
+
+def scratch(name: str) -> Path:
+    return Path(SCRATCH.name) / name
+
+
+def fastest(arguments: Iterable[object], timeout: float | None = None) -> Run:
+    """The best of up to 9 runs: at least 2, and more while they fit in a second."""
+    command = [str(argument) for argument in arguments]
+    times: list[float] = []
+    while len(times) < 2 or (len(times) < 9 and sum(times) < 1):
+        start = time.perf_counter()
+        # With a timeout, waiting polls and would add up to a millisecond.
+        limit = ["timeout", str(timeout)] if timeout and not times else []
+        done = subprocess.run([*limit, *command], capture_output=True, text=True, check=True)
+        times.append(time.perf_counter() - start)
+    return Run(min(times), done.stdout, command)
+
+
+def vivace(*arguments: object, timeout: float | None = None) -> Run:
+    return fastest([BUILD / "vivace", "run", "--json", *arguments], timeout)
+
+
+def bgolly(path: Path, generations: int, *options: object) -> Run:
+    """bgolly in one step where the grid allows that, which is its fastest way."""
+    with path.open("rb") as file:
+        bounded = b":T" in file.read(200)
+    step = [] if bounded or generations == 0 else ["-i", generations]
+    return fastest(["bgolly", *options, "-m", generations, *step, path])
+
+
+def soup(side: int, rule: str) -> Path:
+    path = scratch(f"soup-{side}-{rule.replace('/', '')}.rle")
+    if not path.exists():
+        size = f"{side}x{side}"
+        options = ["--density", "0.375", "--seed", "1", "-r", rule, "-q", "-o", str(path)]
+        subprocess.run([BUILD / "vivace", "soup", size, *options], check=True)
+    return path
+
+
+def agree(name: str, *runs: Run) -> None:
+    populations = {run.population() for run in runs}
+    if len(populations) != 1:
+        raise SystemExit(f"{name}: the populations disagree: {sorted(populations)}")
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n## {title}\n")
+    row(*columns)
+    row("---", *["--:"] * (len(columns) - 1))
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1e3:,.1f}" if seconds < 0.1 else f"{seconds * 1e3:,.0f}"
+
+
+def mebibytes(size: int) -> str:
+    return f"{size / 2**20:,.0f}"

@@ -1,0 +1,266 @@
+#include "engine/auto/auto.h"
+
+#include <math.h>
+
+#include "base/machine.h"
+#include "base/memory.h"
+
+static const double SHORTEST_SLICE = 100e-6;
+static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
+static const double CLEAR_WIN = 0.85;        /* forecasts are rough, and moves should not flutter */
+static const double TRIAL_SHARE = 0.1;
+/* HashLife starts some four times slower than stepping. On most built patterns it has lost about
+ * this many generations' worth by the time that it pulls ahead. */
+static const double WARM_UP = 2800;
+static const double FIRST_CREDIT = 2; /* seconds at most, however long stepping would take */
+
+void vv_auto_reset(vv_auto *self) {
+    vv_sample_release(&self->sample);
+    vv_cycle_release(&self->cycle);
+    *self = (vv_auto){.stride = 1, .cooling = true};
+}
+
+void vv_auto_begin(vv_auto *self, double generations) {
+    self->stride = generations;
+    if (self->cycle.due)
+        vv_cycle_release(&self->cycle);
+}
+
+static unsigned bit_of(const vv_engine_type *type) {
+    unsigned index = 0;
+    while (vv_engine_type_at(index) != type)
+        index++;
+    return 1U << index;
+}
+
+void vv_auto_failed(vv_auto *self, const vv_engine_type *type) {
+    self->failed |= bit_of(type);
+}
+
+void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_to_move) {
+    self->seconds += seconds_to_move;
+    self->started = self->reviewed.seconds = self->seconds;
+    self->reviewed.generations = self->generations;
+    self->review_at = self->seconds + VV_MAX(SHORTEST_SLICE, seconds_to_move / 2);
+    self->debt = type == &vv_hash_engine ? seconds_to_move : 0;
+    vv_sample_release(&self->sample);
+}
+
+void vv_auto_watched(vv_auto *self, double seconds) {
+    self->watched++;
+    self->seconds += seconds;
+    self->reviewed.seconds += seconds; /* no part of the engine's pace */
+    if (seconds > 0)
+        self->seconds_per_watch = seconds;
+}
+
+/* A caller who has asked for many generations a few at a time will probably ask for more. */
+static double horizon(const vv_auto *self, double left) {
+    return VV_MIN(VV_MAX(left, self->generations - self->stride), 1e100);
+}
+
+static bool may_hash(const vv_auto *self, vv_context *context, const vv_rule *rule) {
+    return !(self->failed & bit_of(&vv_hash_engine)) &&
+           vv_hash_engine.accepts(context, rule) == VIVACE_OK;
+}
+
+typedef struct choice {
+    const vv_engine_type *type;
+    vv_forecast forecast;
+} choice;
+
+static choice consider(const vv_auto *self, const vv_engine_type *type, const vv_context *context,
+                       const vv_rule *rule, const vv_survey *survey) {
+    choice option = {type, type->forecast(context, rule, survey)};
+    if (!type->changes && self->watched > 0)
+        option.forecast.per_generation += self->seconds_per_watch * self->watched /
+                                          VV_MAX(self->generations - self->reviewed.generations, 1);
+    return option;
+}
+
+/* The stepping engine that would take the least time, or `current` if none clearly beats it. */
+static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *rule,
+                       const vv_survey *survey, const vv_engine_type *current, double generations) {
+    choice best = {0};
+    double least = INFINITY;
+    if (current) {
+        best = consider(self, current, context, rule, survey);
+        least = best.forecast.per_generation * generations * CLEAR_WIN - best.forecast.to_move;
+    }
+    const vv_engine_type *type = NULL;
+    for (size_t i = 0; (type = vv_engine_type_at(i)); i++) {
+        if (type == current || !type->forecast || self->failed >> i & 1)
+            continue;
+        choice option = consider(self, type, context, rule, survey);
+        const vv_forecast *cost = &option.forecast;
+        double seconds = cost->to_start + cost->to_move + cost->per_generation * generations;
+        if (seconds < least && (!current || vv_afford(context, cost->bytes) == VIVACE_OK)) {
+            best = option;
+            least = seconds;
+        }
+    }
+    return best;
+}
+
+const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, const vv_rule *rule,
+                                    const vv_cells *cells, double left) {
+    bool hashable = may_hash(self, context, rule);
+    vv_survey survey = {.stride = self->stride};
+    const vv_engine_type *type = NULL;
+    if (!(cells->tree.store && hashable) && vv_survey_cells(cells, &survey))
+        type = cheapest(self, context, rule, &survey, NULL, horizon(self, left)).type;
+    return type || !hashable ? type : &vv_hash_engine;
+}
+
+void vv_auto_plan(const vv_auto *self, uint64_t *generations, double *seconds) {
+    if (self->cycle.due)
+        *generations = self->cycle.due;
+    if (self->sample.due)
+        *generations = VV_MIN(*generations, self->sample.due);
+    else
+        *seconds = VV_MIN(*seconds, self->review_at - self->seconds);
+}
+
+static double credit_for(const vv_auto *self, double ahead) {
+    double warm_up = ahead < 2 * WARM_UP ? 0 : self->pace * WARM_UP;
+    double share = VV_MAX(TRIAL_SHARE * (self->seconds + self->pace * ahead), warm_up) - self->lost;
+    return VV_MIN(share, VV_MAX(FIRST_CREDIT, 2 * self->last_lost));
+}
+
+/* ---- While stepping ---- */
+
+/* Cooling is a fall in population or activity while the generation count doubles. */
+static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *survey) {
+    vivace_int count;
+    struct vv_mark *from = &self->cooling_from;
+    if (self->generations < 2 * from->generations ||
+        engine->type->population(engine, &count) != VIVACE_OK)
+        return;
+    double population = vv_int_to_double(&count);
+    bool large = survey->tiles > 100; /* small patterns swing too much to tell, and cost little */
+    self->cooling =
+        from->generations == 0 ||
+        (large && (population < 0.96 * from->population || survey->busy < 0.85 * from->busy));
+    *from = (struct vv_mark){self->seconds, self->generations, population, survey->busy};
+}
+
+static bool deserves_trial(vv_auto *self, const vv_survey *survey, double to_move, double ahead) {
+    double round_trip = 2 * to_move + 100e-6 + survey->tiles * 300e-9;
+    self->credit = credit_for(self, ahead);
+    return !self->cooling && self->credit >= VV_MAX(2 * round_trip, 2 * self->last_lost) &&
+           self->seconds - self->last_trial_ended >= 4 * self->last_lost;
+}
+
+/* Only a quiet grid is worth the memory for two copies, unless it is small. */
+static void look_for_cycle(vv_auto *self, vv_engine *engine, const vv_survey *survey,
+                           double to_move, double left) {
+    if (self->cycle.due || self->seconds < self->cycle_at || self->pace * left < 50 * to_move ||
+        survey->busy > survey->tiles / 20 + 100)
+        return;
+    vv_cycle_begin(&self->cycle, engine, VV_MIN(self->generations, left / 4));
+    self->cycle_at = self->seconds * 1.5 + to_move / REVIEW_SHARE;
+}
+
+static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, bool sampled,
+                                             double left) {
+    vv_context *context = engine->context;
+    double ahead = horizon(self, left);
+    vv_survey survey = {.stride = self->stride};
+    if (!(sampled ? vv_survey_finish : vv_survey_begin)(&self->sample, engine, &survey))
+        return engine->type;
+    choice best = cheapest(self, context, &engine->rule, &survey, engine->type, ahead);
+    self->pace = (self->seconds - self->reviewed.seconds) /
+                 VV_MAX(self->generations - self->reviewed.generations, 1);
+    self->pace_tiles = survey.tiles;
+    self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
+    self->watched = 0;
+    if (engine->rule.grid.topology != VV_OPEN)
+        look_for_cycle(self, engine, &survey, best.forecast.to_move, left);
+    if (!may_hash(self, context, &engine->rule))
+        return best.type;
+    take_temperature(self, engine, &survey);
+    if (best.type == engine->type && deserves_trial(self, &survey, best.forecast.to_move, ahead))
+        return &vv_hash_engine;
+    return best.type;
+}
+
+/* ---- While hashing ---- */
+
+/* The step under way gets the benefit of the doubt. */
+static double overdraft(const vv_auto *self, const vv_run *run) {
+    return self->debt - run->under_way * self->pace - self->credit;
+}
+
+/* Brings the pace of stepping up to date with the pattern's size, and finds who would step. */
+static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
+    vv_cells cells;
+    vv_cells_init(&cells, engine->context, engine->rule.states);
+    vv_survey survey = {.stride = self->stride};
+    bool surveyed =
+        vv_engine_export(engine, &cells) == VIVACE_OK && vv_survey_cells(&cells, &survey);
+    vv_cells_release(&cells);
+    choice best = {0};
+    if (surveyed)
+        best = cheapest(self, engine->context, &engine->rule, &survey, NULL, ahead);
+    if (!best.type)
+        return best;
+    double pace = self->pace > 0 ? self->pace * (survey.tiles + 4) / (self->pace_tiles + 4)
+                                 : best.forecast.per_generation;
+    self->debt -= (pace - self->pace) * (self->generations - self->reviewed.generations) / 2;
+    self->debt = VV_MAX(self->debt, 0);
+    self->reviewed.generations = self->generations;
+    self->pace = pace;
+    self->pace_tiles = survey.tiles;
+    return best;
+}
+
+static const vv_engine_type *review_hashing(vv_auto *self, vv_engine *engine, const vv_run *run,
+                                            double left) {
+    if (overdraft(self, run) <= 0)
+        return engine->type;
+    double ahead = horizon(self, left);
+    choice best = stepping_now(self, engine, ahead);
+    double to_move = best.forecast.to_start + 2 * best.forecast.to_move;
+    self->credit = VV_MAX(VV_MAX(self->credit, credit_for(self, ahead)), to_move);
+    /* The tree gives its memory back before the other engine takes any. */
+    if (!best.type || best.forecast.bytes * 2 > (double)engine->context->memory_used +
+                                                    (double)vv_memory_left(engine->context))
+        self->credit = 2 * self->debt;
+    if (overdraft(self, run) <= 0)
+        return engine->type;
+    self->last_lost = self->debt + to_move;
+    self->lost += self->last_lost;
+    self->last_trial_ended = self->seconds;
+    self->watched = 0;
+    return best.type;
+}
+
+/* Returns whether a countdown has just run out. */
+static bool count_down(uint64_t *due, uint64_t generations) {
+    return *due > 0 && (*due -= generations) == 0;
+}
+
+const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *run, double seconds,
+                                     double left) {
+    bool hashing = engine->type == &vv_hash_engine;
+    self->generations = VV_MIN(self->generations + run->done, 1e200);
+    self->seconds += seconds;
+    if (hashing)
+        self->debt = VV_MAX(self->debt + seconds - VV_MIN(run->done, 1e200) * self->pace, 0);
+    uint64_t stepped = run->allowed - run->allowance;
+    if (count_down(&self->cycle.due, stepped))
+        vv_cycle_finish(&self->cycle, engine, run);
+    bool sampled = count_down(&self->sample.due, stepped);
+    if ((!sampled && (self->sample.due || self->seconds < self->review_at)) ||
+        horizon(self, left) < 2 * VV_SAMPLE_LAG)
+        return engine->type;
+
+    double start = vv_now();
+    const vv_engine_type *next = hashing ? review_hashing(self, engine, run, left)
+                                         : review_stepping(self, engine, sampled, left);
+    double pause = VV_MAX((vv_now() - start) / REVIEW_SHARE, (self->seconds - self->started) / 8);
+    if (hashing)
+        pause = VV_MAX(-overdraft(self, run), pause / 4);
+    self->review_at = VV_MAX(self->review_at, self->seconds + VV_MAX(pause, SHORTEST_SLICE));
+    return next;
+}
