@@ -5,7 +5,7 @@ enum {
     VV_MAX_COMMENTS = 32 << 20,
     VV_MAX_IDLE_TEXT = 128 << 20, /* bytes in a row without a live cell */
     VV_MAX_IDLE_LINES = 4 << 20,
-    VV_FREE_GZIP_TEXT = 128 << 20,
+    VV_FREE_GZIP_TEXT = 64 << 20,
     VV_MAX_GZIP_RATIO = 256,  /* past the free text; our own gzip files stay below it */
     VV_FREE_BLOCKS = 1 << 20, /* and one more for each byte of the file as it is stored */
     VV_MAX_PICTURE_SIDE = 1 << 21,
