@@ -45,7 +45,7 @@ static vivace_status read_counted(vv_reader *reader) {
         VV_TRY(vv_reader_count(reader, &count, *text->at++));
         VV_TRY(vv_reader_want(reader, 1));
     }
-    int shown = vv_text_is_empty(*text) ? 0 : SHOWN[vv_text_first(*text)];
+    int shown = vv_text_is_empty(*text) ? 0 : SHOWN[(uint8_t)*text->at];
     if (!shown || count == 0)
         return vv_reader_unexpected(reader, "a repeat count is 1 or more, and . or O follows it");
     text->at++;
