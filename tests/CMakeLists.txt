@@ -13,6 +13,9 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
+add_test(NAME example COMMAND acorn)
+set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "633 cells")
+
 # The command is tested from outside. Debian's pytest belongs to the system's Python.
 if(NOT CMAKE_CROSSCOMPILING)
   add_test(NAME cli COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider cli

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 int64_t random_between(uint64_t *seed, int64_t low, int64_t high) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
@@ -95,4 +96,41 @@ void assert_matches(vivace_universe *universe, const reference *world, const cha
         bounds.width != expected.width || bounds.height != expected.height)
         fail_msg("%s: %s on %s: wrong population or bounds", label, vivace_rule(universe),
                  vivace_engine(universe));
+}
+
+void load_text(vivace_universe *universe, const char *text) {
+    assert_ok(universe, vivace_load_memory(universe, text, strlen(text), NULL));
+}
+
+vivace_status advance_by(vivace_universe *universe, const char *generations) {
+    vivace_int count;
+    assert_int_equal(vivace_int_parse(&count, generations), VIVACE_OK);
+    return vivace_advance_big(universe, &count);
+}
+
+void assert_number(const vivace_int *number, const char *expected) {
+    vivace_int parsed;
+    assert_int_equal(vivace_int_parse(&parsed, expected), VIVACE_OK);
+    char texts[2][VIVACE_INT_TEXT];
+    assert_string_equal(vivace_int_text(number, texts[0]), vivace_int_text(&parsed, texts[1]));
+}
+
+void assert_same_pattern(vivace_universe *a, vivace_universe *b) {
+    char *texts[2];
+    size_t size = 0;
+    assert_ok(a, vivace_save_memory(a, "rle", &texts[0], &size));
+    assert_ok(b, vivace_save_memory(b, "rle", &texts[1], &size));
+    if (strcmp(texts[0], texts[1]) != 0)
+        fail_msg("%s and %s differ:\n%.200s\n%.200s", vivace_engine(a), vivace_engine(b), texts[0],
+                 texts[1]);
+    free(texts[0]);
+    free(texts[1]);
+}
+
+void reconfigure(vivace_universe *universe, const char *engine, unsigned threads, size_t memory) {
+    vivace_options options = vivace_defaults();
+    options.engine = engine;
+    options.threads = threads;
+    options.memory = memory;
+    assert_ok(universe, vivace_configure(universe, &options));
 }

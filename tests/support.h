@@ -38,3 +38,18 @@ void copy_reference(vivace_universe *universe, const reference *world);
 
 /* Compares cells, population and bounds. `label` names the case in a failure. */
 void assert_matches(vivace_universe *universe, const reference *world, const char *label);
+
+/* Loads a pattern from text. */
+void load_text(vivace_universe *universe, const char *text);
+
+/* Advances by a number in any form that vivace_int_parse() takes. */
+vivace_status advance_by(vivace_universe *universe, const char *generations);
+
+/* Compares a number with one in such a form. */
+void assert_number(const vivace_int *number, const char *expected);
+
+/* Compares the cells with their position, the rule and the generation. */
+void assert_same_pattern(vivace_universe *a, vivace_universe *b);
+
+/* Sets the engine, threads and memory budget, and the defaults otherwise. */
+void reconfigure(vivace_universe *universe, const char *engine, unsigned threads, size_t memory);

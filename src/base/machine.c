@@ -69,7 +69,7 @@ static size_t cgroup_memory(void) {
 size_t vv_available_memory(void) {
     size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     size_t least = cgroup_memory();
-    least = VV_MIN(least, physical);
+    least = VV_MIN(least, physical / 3 * 2);
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0)
         least = VV_MIN(least, address_space.rlim_cur);

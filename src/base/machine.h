@@ -5,7 +5,8 @@
 
 unsigned vv_available_cores(void);
 
-/* The least of physical memory, the cgroup's limit and the address-space limit, in bytes. */
+/* The least of two thirds of physical memory, which other programs share, the cgroup's limit and
+ * the address-space limit, in bytes. */
 size_t vv_available_memory(void);
 
 vivace_simd vv_best_simd(void);

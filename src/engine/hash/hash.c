@@ -78,8 +78,6 @@ static vivace_status make_room(hash *self, unsigned exponent) {
         return collect(self);
     if (exponent == 0 && self->collections > 2) {
         self->collections = 0;
-        if (vv_nodes_grow(self->tree.store, 0) == VIVACE_OK)
-            return VIVACE_OK;
         return VV_FAIL(context, VIVACE_NO_MEMORY,
                        "out of memory: one generation does not fit the budget of %.2f MiB",
                        (double)context->memory_limit / (1 << 20));

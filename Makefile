@@ -1,0 +1,49 @@
+# A short front to CMake. OPTIONS holds further -D options for it.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+comma := ,
+.NOTPARALLEL:
+.PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm
+
+# $(call build,FOLDER,CMAKE OPTIONS,TARGET)
+build = cmake -S . -B $1 --log-level=WARNING $(OPTIONS) $2 && cmake --build $1 -j $(JOBS) -t $3
+# $(call check,FOLDER,CMAKE OPTIONS)
+check = scripts/packages build test && $(call build,$1,-DVIVACE_TESTS=ON $2,all) && \
+	ctest --test-dir $1 -j $(JOBS) --output-on-failure
+
+all:
+	@scripts/packages build
+	@$(call build,build,,vivace)
+
+demo: all
+	build/vivace run examples/acorn.rle -n 5206
+
+test:
+	@$(call check,build)
+
+test-address:
+	@$(call check,build-address,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=address$(comma)undefined)
+
+test-thread:
+	@$(call check,build-thread,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=thread)
+
+test-generic:
+	@$(call check,build-generic,-DVIVACE_CUDA=OFF -DVIVACE_GENERIC_VECTORS=ON)
+
+test-arm:
+	@scripts/packages arm
+	@scripts/arm-libraries build-arm/libraries
+	@$(call check,build-arm,-DVIVACE_CUDA=OFF --toolchain cmake/arm64.cmake)
+
+bench:
+	@scripts/packages build bench
+	@$(call build,build,,all)
+	@python3 -B bench/run.py $(TABLES)
+
+lint:
+	@scripts/packages build test lint
+	@cmake -S . -B build --log-level=WARNING $(OPTIONS) -DVIVACE_TESTS=ON
+	scripts/lint
+
+clean:
+	rm -rf build build-*
