@@ -2,16 +2,14 @@
 
 #include <inttypes.h>
 
+#include "io/caps.h"
 #include "io/life.h"
+#include "io/macrocell.h"
 #include "io/notes.h"
 #include "io/picture.h"
 #include "io/rle.h"
 
 /* ---- Reading ---- */
-
-static vivace_status refuse_macrocell(vv_context *context) {
-    return VV_FAIL(context, VIVACE_UNSUPPORTED, "the macrocell format is not supported yet");
-}
 
 /* Takes blank lines and notes, and stops at the start of any other line. */
 static vivace_status read_notes(vv_reader *reader) {
@@ -36,23 +34,29 @@ static vivace_status read_notes(vv_reader *reader) {
     }
 }
 
-static bool has_rle_header(vv_text text) {
+static bool is_header(vv_text line) {
+    return vv_is_rle_header(line) || vv_is_macrocell_header(line);
+}
+
+static bool has_header(vv_text text) {
     for (; !vv_text_is_empty(text); vv_text_take_any(&text, "\r\n")) {
         vv_text line = vv_first_line(text);
         text.at = line.end;
         vv_text_skip_blanks(&line);
-        if (vv_is_rle_header(line))
+        if (is_header(line))
             return true;
     }
     return false;
 }
 
-/* Text above an RLE header is a title, a wrapped comment or what a forum put around it. */
-static vivace_status read_rle_after_text(vv_reader *reader) {
+/* Text above a header is a title, a wrapped comment or what a forum put around it. */
+static vivace_status read_after_text(vv_reader *reader) {
     for (;;) {
         vv_text line;
         VV_TRY(vv_reader_skip_space(reader));
         VV_TRY(vv_reader_peek(reader, &line));
+        if (vv_is_macrocell_header(line))
+            return vv_read_macrocell(reader);
         if (vv_text_is_empty(line) || vv_is_rle_header(line))
             return vv_read_rle(reader);
         VV_TRY(*line.at == '#' ? vv_read_note(reader) : vv_read_free_text(reader));
@@ -68,31 +72,37 @@ static vivace_status read_any_format(vv_reader *reader) {
     if (vv_text_is_empty(text) && !reader->life && !reader->plaintext)
         return VV_REFUSE(reader, "unrecognised format: the file %s",
                          reader->commented ? "has only comments" : "is empty");
-    if (vv_text_take(&(vv_text){line.at, line.end}, "[M2]"))
-        return refuse_macrocell(reader->context);
+    if (vv_is_macrocell_header(line))
+        return vv_read_macrocell(reader);
     bool dblife = reader->plaintext && vv_is_picture_row(line, true);
     if (vv_is_rle_header(line) || (!dblife && vv_is_rle_data(text)))
         return vv_read_rle(reader);
-    if (has_rle_header(text))
-        return read_rle_after_text(reader);
+    if (has_header(text))
+        return read_after_text(reader);
     if (reader->life || reader->in_blocks)
         return vv_read_life(reader);
     if (vv_is_picture_row(line, reader->plaintext))
         return vv_read_plaintext(reader);
     return VV_REFUSE(
-        reader, "unrecognised format: %s does not start an RLE, plaintext or Life 1.0x pattern",
+        reader,
+        "unrecognised format: %s does not start an RLE, macrocell, plaintext or Life 1.0x pattern",
         vv_quote(line).text);
 }
 
-/* The canvas knows only a rule that came before the cells, and nothing of a far origin. */
+/* The canvas knows only a rule that came before the cells, and nothing of a far origin. A bounded
+ * grid takes blocks, so a tree is unpacked once it is known to fit. */
 static vivace_status check_grid(vv_context *context, vv_pattern *pattern) {
     vv_cells *cells = &pattern->cells;
     if (cells->blocks.directory.count == 0)
         cells->origin_x.size = cells->origin_y.size = 0;
-    if (pattern->rule.grid.topology == VV_OPEN ||
-        (cells->origin_x.size == 0 && cells->origin_y.size == 0 &&
-         vv_rect_holds(vv_grid_rect(pattern->rule.grid), vv_blocks_bounds(&cells->blocks))))
+    if (pattern->rule.grid.topology == VV_OPEN)
         return VIVACE_OK;
+    vivace_box box;
+    vv_rect bounds;
+    VV_TRY(vv_cells_bounds(cells, &box));
+    if (cells->origin_x.size == 0 && cells->origin_y.size == 0 && vv_rect_of_box(&box, &bounds) &&
+        vv_rect_holds(vv_grid_rect(pattern->rule.grid), bounds))
+        return vv_cells_to_blocks(cells);
     return VV_FAIL(context, VIVACE_BAD_INPUT,
                    "the pattern has cells outside the grid of %" PRId64 "x%" PRId64,
                    pattern->rule.grid.width, pattern->rule.grid.height);
@@ -128,13 +138,12 @@ vivace_status vv_read_pattern(vv_context *context, vv_input input, const char *n
 
 typedef struct vv_writer {
     const char *extension;
-    vivace_status (*write)(vv_sink *sink, const vv_pattern *pattern, vv_rows *rows);
+    vivace_status (*write)(vv_sink *sink, const vv_pattern *pattern,
+                           vv_rows *rows); /* NULL for macrocell, which is not written row by row */
 } vv_writer;
 
 static const vv_writer WRITERS[] = {
-    {"rle", vv_write_rle},
-    {"cells", vv_write_plaintext},
-    {"lif", vv_write_life},
+    {"rle", vv_write_rle},   {"mc", NULL}, {"cells", vv_write_plaintext}, {"lif", vv_write_life},
     {"life", vv_write_life},
 };
 
@@ -146,10 +155,8 @@ static vivace_status find_format(vv_context *context, vv_text name, vv_format *f
         if (vv_text_take(&rest, WRITERS[i].extension) && vv_text_is_empty(rest))
             return VIVACE_OK;
     }
-    if (vv_text_take(&name, "mc") && vv_text_is_empty(name))
-        return refuse_macrocell(context);
     return VV_FAIL(context, VIVACE_BAD_ARGUMENT,
-                   "unknown format: the extension must be .rle, .cells or .lif, "
+                   "unknown format: the extension must be .rle, .mc, .cells or .lif, "
                    "or one of those with .gz");
 }
 
@@ -165,17 +172,74 @@ vivace_status vv_format_of_path(vv_context *context, const char *path, vv_format
     return find_format(context, (vv_text){dot ? dot + 1 : whole.end, whole.end}, format);
 }
 
-vivace_status vv_write_pattern(vv_context *context, vv_output *output, vv_format format,
-                               const vv_pattern *pattern) {
+static vivace_status write_rows(vv_sink *sink, const vv_writer *writer, const vv_pattern *pattern) {
     vv_rows rows;
     vivace_status status = vv_rows_open(&rows, &pattern->cells.blocks);
-    if (status == VIVACE_OK) {
-        vv_sink sink;
-        status = vv_sink_open(&sink, context, output, format.compressed);
-        if (status == VIVACE_OK)
-            status = format.writer->write(&sink, pattern, &rows);
-        status = vv_sink_close(&sink, status);
-    }
+    if (status == VIVACE_OK)
+        status = writer->write(sink, pattern, &rows);
     vv_rows_close(&rows);
     return status;
+}
+
+/* Refuses, from the nodes alone, what would take long to unpack or could not be read back. */
+static vivace_status check_unpacking(vv_context *context, const vv_writer *writer,
+                                     const vv_tree *tree) {
+    vivace_box box;
+    vv_rect bounds;
+    double zones = 0;
+    VV_TRY(vv_tree_bounds(tree, &box));
+    VV_TRY(vv_tree_count_zones(tree, &zones));
+    box.x.size = box.y.size = 0;
+    if (!vv_rect_of_box(&box, &bounds) || zones > VV_MAX_UNPACKED_BLOCKS ||
+        (zones > 0 && VV_MAX(bounds.right, bounds.bottom) > VV_REACH / 2))
+        return VV_FAIL(context, VIVACE_TOO_LARGE,
+                       "the pattern is too large for .%s, whose limits are 2^65 cells across and "
+                       "%d occupied squares of 64x64; save it as .mc",
+                       writer->extension, VV_MAX_UNPACKED_BLOCKS);
+    if (writer->write != vv_write_plaintext)
+        return VIVACE_OK;
+    vivace_int population;
+    VV_TRY(vv_tree_population(tree, &population));
+    return vv_check_picture_size(context, bounds, vv_int_to_double(&population));
+}
+
+static vivace_status write_unpacked(vv_sink *sink, const vv_writer *writer,
+                                    const vv_pattern *pattern) {
+    VV_TRY(check_unpacking(sink->context, writer, &pattern->cells.tree));
+    vv_pattern unpacked = *pattern;
+    vv_cells_init(&unpacked.cells, sink->context, pattern->rule.states);
+    unpacked.cells.tree = vv_tree_share(&pattern->cells.tree);
+    vivace_status status = vv_cells_to_blocks(&unpacked.cells);
+    if (status == VIVACE_OK)
+        status = write_rows(sink, writer, &unpacked);
+    vv_cells_release(&unpacked.cells);
+    return status;
+}
+
+static vivace_status write_packed(vv_sink *sink, const vv_pattern *pattern) {
+    const vv_cells *cells = &pattern->cells;
+    vv_tree tree;
+    VV_TRY(vv_tree_create(&tree, sink->context));
+    vivace_status status = vv_tree_build(&tree, &cells->blocks, &cells->origin_x, &cells->origin_y);
+    if (status == VIVACE_OK)
+        status = vv_write_macrocell(sink, pattern, &tree);
+    vv_tree_release(&tree);
+    return status;
+}
+
+static vivace_status write_any_form(vv_sink *sink, const vv_writer *writer,
+                                    const vv_pattern *pattern) {
+    const vv_tree *tree = &pattern->cells.tree;
+    if (writer->write)
+        return (tree->store ? write_unpacked : write_rows)(sink, writer, pattern);
+    return tree->store ? vv_write_macrocell(sink, pattern, tree) : write_packed(sink, pattern);
+}
+
+vivace_status vv_write_pattern(vv_context *context, vv_output *output, vv_format format,
+                               const vv_pattern *pattern) {
+    vv_sink sink;
+    vivace_status status = vv_sink_open(&sink, context, output, format.compressed);
+    if (status == VIVACE_OK)
+        status = write_any_form(&sink, format.writer, pattern);
+    return vv_sink_close(&sink, status);
 }

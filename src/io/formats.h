@@ -20,5 +20,6 @@ vivace_status vv_format_named(vv_context *context, const char *name, vv_format *
 
 vivace_status vv_format_of_path(vv_context *context, const char *path, vv_format *format);
 
+/* The cells may be in either form. Where the format needs the other, a copy is converted. */
 vivace_status vv_write_pattern(vv_context *context, vv_output *output, vv_format format,
                                const vv_pattern *pattern);

@@ -109,6 +109,21 @@ static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *
     return VIVACE_OK;
 }
 
+static vivace_status read_macrocell_directive(vv_reader *reader, vv_text line, bool *understood) {
+    vv_text pair[2];
+    if (take_mark(&line, "#FRAMES") || take_mark(&line, "#FRAME")) {
+        reader->timeline = true;
+        return VIVACE_OK;
+    }
+    if (take_mark(&line, "#G"))
+        return read_generation(reader, line);
+    if (take_mark(&line, "#R"))
+        return vv_text_is_empty(line) || is_pair(line, pair) ? VIVACE_OK
+                                                             : vv_reader_set_rule(reader, line);
+    *understood = vv_text_take(&line, "#R") && looks_like_rule(reader, vv_text_trim(line));
+    return *understood ? vv_reader_set_rule(reader, vv_text_trim(line)) : VIVACE_OK;
+}
+
 static vivace_status read_bang_directive(vv_reader *reader, vv_text line, bool *understood) {
     reader->plaintext = true;
     if (!reader->begun && take_mark(&line, "!CXRLE"))
@@ -147,8 +162,9 @@ vivace_status vv_read_note(vv_reader *reader) {
     vv_text line;
     VV_TRY(vv_reader_peek(reader, &line));
     bool understood = true;
-    VV_TRY((*line.at == '#' ? read_hash_directive : read_bang_directive)(reader, vv_text_trim(line),
-                                                                         &understood));
+    VV_TRY((reader->macrocell ? read_macrocell_directive
+            : *line.at == '#' ? read_hash_directive
+                              : read_bang_directive)(reader, vv_text_trim(line), &understood));
     if (understood)
         return vv_reader_skip_line(reader);
     if (reader->life && has_kind(line) && vv_text_take(text, "#D"))

@@ -146,17 +146,16 @@ vivace_status vv_read_plaintext(vv_reader *reader) {
 
 /* ---- Writing ---- */
 
-static vivace_status check_size(vv_context *context, const vv_rows *rows) {
-    double width = (double)(rows->bounds.right - rows->bounds.left);
-    double height = (double)(rows->bounds.bottom - rows->bounds.top);
-    double area = vv_rect_area(rows->bounds);
+vivace_status vv_check_picture_size(vv_context *context, vv_rect bounds, double population) {
+    double width = (double)(bounds.right - bounds.left);
+    double height = (double)(bounds.bottom - bounds.top);
+    double area = vv_rect_area(bounds);
     if (VV_MAX(width, height) <= VV_MAX_PICTURE_SIDE &&
-        (area <= VV_FREE_PICTURE_AREA ||
-         area <= (double)vv_blocks_population(rows->blocks) * VV_MAX_PICTURE_AREA_PER_CELL))
+        (area <= VV_FREE_PICTURE_AREA || area <= population * VV_MAX_PICTURE_AREA_PER_CELL))
         return VIVACE_OK;
     return VV_FAIL(context, VIVACE_TOO_LARGE,
                    "a pattern spread over %.0fx%.0f cells is too large for plaintext; "
-                   "save it as .rle",
+                   "save it as .rle or .mc",
                    width, height);
 }
 
@@ -189,7 +188,8 @@ static vivace_status put_row(vv_sink *sink, const vv_rows *rows) {
 }
 
 vivace_status vv_write_plaintext(vv_sink *sink, const vv_pattern *pattern, vv_rows *rows) {
-    VV_TRY(check_size(sink->context, rows));
+    VV_TRY(vv_check_picture_size(sink->context, rows->bounds,
+                                 (double)vv_blocks_population(rows->blocks)));
     vivace_box box;
     vv_rect_to_box(rows->bounds, &box);
     vv_cells_to_world(&pattern->cells, &box);

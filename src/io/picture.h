@@ -17,5 +17,8 @@ typedef struct vv_picture_style {
 /* Draws the line at the pen. Stops at its end, or at a comment. */
 vivace_status vv_read_picture_row(vv_reader *reader, vv_picture_style style);
 
+/* Refuses a pattern whose picture would be a vast number of dots. */
+vivace_status vv_check_picture_size(vv_context *context, vv_rect bounds, double population);
+
 vivace_status vv_read_plaintext(vv_reader *reader);
 vivace_status vv_write_plaintext(vv_sink *sink, const vv_pattern *pattern, vv_rows *rows);

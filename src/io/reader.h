@@ -24,6 +24,8 @@ typedef struct vv_reader {
     bool commented;     /* by a # line */
     bool plaintext;     /* a ! line */
     bool life;          /* a #Life line, or the bare #R of Xlife */
+    bool macrocell;     /* the [M2] line */
+    bool timeline;      /* a #FRAMES line after it */
     bool includes;      /* an Xlife #I line */
     bool positioned;    /* `corner` is given, and the origin is settled */
     bool in_blocks;     /* a #P line */

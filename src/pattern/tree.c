@@ -46,12 +46,16 @@ static bool take_middle(const vv_nodes *store, vv_quad *root) {
     return true;
 }
 
-vivace_status vv_tree_trim(vv_tree *tree) {
+vv_quad vv_tree_core(const vv_tree *tree, unsigned *level) {
     vv_quad root = vv_node_at(tree->store, tree->root)->quad;
-    unsigned level = tree->level;
-    while (level > VV_LEAST_TREE_LEVEL && take_middle(tree->store, &root))
-        level--;
-    VV_TRY(vv_nodes_join(tree->store, root, &tree->root));
+    for (*level = tree->level; *level > VV_LEAST_TREE_LEVEL && take_middle(tree->store, &root);)
+        --*level;
+    return root;
+}
+
+vivace_status vv_tree_trim(vv_tree *tree) {
+    unsigned level = 0;
+    VV_TRY(vv_nodes_join(tree->store, vv_tree_core(tree, &level), &tree->root));
     tree->level = level;
     return VIVACE_OK;
 }

@@ -31,6 +31,9 @@ void vv_tree_release(vv_tree *tree);
 /* Adds empty borders until the root has at least this level. */
 vivace_status vv_tree_expand(vv_tree *tree, unsigned level);
 
+/* The quadrants and level of the root without its empty borders. Adds nothing to the store. */
+vv_quad vv_tree_core(const vv_tree *tree, unsigned *level);
+
 /* Takes off empty borders. */
 vivace_status vv_tree_trim(vv_tree *tree);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "io/formats.h"
 #include "io/target.h"
 #include "universe/universe.h"
@@ -54,18 +55,11 @@ vivace_status vivace_load_memory(vivace_universe *universe, const void *data, si
 static vivace_status save(vivace_universe *universe, vv_output *output, vv_format format) {
     vv_engine *engine = universe->driver.engine;
     vv_pattern *pattern = &universe->driver.pattern;
-    vv_cells *cells = &pattern->cells;
-    vivace_int origin[2] = {cells->origin_x, cells->origin_y};
     if (engine)
-        VV_TRY(vv_engine_export(engine, cells));
-    vivace_status status = vv_cells_to_blocks(cells);
-    if (status == VIVACE_OK)
-        status = vv_write_pattern(&universe->context, output, format, pattern);
-    if (engine) {
-        vv_cells_release(cells);
-        cells->origin_x = origin[0]; /* which a change of form may have moved */
-        cells->origin_y = origin[1];
-    }
+        VV_TRY(vv_engine_export(engine, &pattern->cells));
+    vivace_status status = vv_write_pattern(&universe->context, output, format, pattern);
+    if (engine)
+        vv_cells_release(&pattern->cells);
     return status;
 }
 
