@@ -17,7 +17,9 @@ static struct poptOption shared_options[] = {
     {"threads", 'j', POPT_ARG_STRING, NULL, OPTION_THREADS,
      "use at most this many (default: the cores available)", "N"},
     {"memory", 0, POPT_ARG_STRING, NULL, OPTION_MEMORY,
-     "use at most this much, such as 512M or 4G (default: 3/4 of what there is)", "SIZE"},
+     "use at most this much, such as 512M or 4G (default: half of the machine's memory, and at "
+     "most 3/4 of a cgroup's limit or ulimit -v)",
+     "SIZE"},
     {"simd", 0, POPT_ARG_STRING, NULL, OPTION_SIMD,
      "cap the instruction set at baseline, avx2 or avx512", "LEVEL"},
     {"json", 0, POPT_ARG_NONE, NULL, OPTION_JSON, "print results as JSON", NULL},
@@ -115,6 +117,22 @@ exit_status parse_word_count(const char *name, const char *text, int least, uint
     return DONE;
 }
 
+exit_status parse_seconds(const char *name, const char *text, double *seconds) {
+    static const struct {
+        const char *name;
+        double seconds;
+    } UNITS[] = {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+    char *unit = NULL;
+    double count = strtod(text, &unit);
+    unit += *unit == ' ';
+    for (size_t i = 0; i < sizeof UNITS / sizeof *UNITS; i++) {
+        *seconds = count * UNITS[i].seconds;
+        if (count > 0 && strcasecmp(unit, UNITS[i].name) == 0)
+            return DONE;
+    }
+    return complain(WRONG_USAGE, "%s needs a time such as 30s, 10m or 2h, not \"%s\"", name, text);
+}
+
 static exit_status parse_memory(const char *text, size_t *bytes) {
     static const char PREFIXES[] = "KMGT";
     char *unit = NULL;
@@ -129,7 +147,9 @@ static exit_status parse_memory(const char *text, size_t *bytes) {
     if (!(size >= 1 && size < 0x1p63) || (*unit && strcasecmp(unit, "B") != 0) ||
         (!has_unit && size < 0x1p16)) /* surely not meant as bytes */
         return complain(WRONG_USAGE, "--memory needs a size such as 512M or 4G, not \"%s\"", text);
-    *bytes = (size_t)size;
+    /* The cap is for the process, whose code and stacks the library does not count. */
+    const double program = 4 << 20;
+    *bytes = (size_t)size - (size_t)(size / 2 < program ? size / 2 : program);
     return DONE;
 }
 

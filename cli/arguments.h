@@ -11,6 +11,7 @@ void arguments_release(arguments *read);
 /* `name` is the option, for messages. */
 exit_status parse_count(const char *name, const char *text, int least, vivace_int *count);
 exit_status parse_word_count(const char *name, const char *text, int least, uint64_t *count);
+exit_status parse_seconds(const char *name, const char *text, double *seconds);
 
 /* Fills in the engine, threads, memory, instruction set and rule folder. */
 exit_status parse_library_options(const arguments *read, vivace_options *options);

@@ -18,7 +18,10 @@ typedef enum exit_status { DONE = 0, FAILED = 1, WRONG_USAGE = 2, INTERRUPTED = 
 /* The `val` of each popt option. */
 typedef enum option {
     OPTION_GENERATIONS = 1,
+    OPTION_TO,
     OPTION_EVERY,
+    OPTION_CHECKPOINT,
+    OPTION_CHECKPOINT_EVERY,
     OPTION_DENSITY,
     OPTION_SEED,
     OPTION_OUTPUT,

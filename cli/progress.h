@@ -3,18 +3,24 @@
 
 #include "vivace.h"
 
+typedef struct progress_mark {
+    double time, done;
+} progress_mark;
+
 typedef struct progress_line {
     bool enabled, visible;
     double started, updated;
-    double first, generations; /* roughly: where the run starts, and how long it is */
+    vivace_int first;
+    double generations;         /* roughly */
+    progress_mark older, newer; /* the rate is that since `older`, as a run's pace changes */
 } progress_line;
 
 /* Seconds on a monotonic clock. */
 double seconds_now(void);
 
-void progress_start(progress_line *line, const vivace_int *first, const vivace_int *generations);
+void progress_start(progress_line *line, const vivace_int *first, const vivace_int *last);
 
 /* Also writes out the results that are waiting. Cheap enough to call after every generation. */
-void progress_update(progress_line *line, const vivace_int *generation, const char *engine);
+void progress_update(progress_line *line, const vivace_progress *progress);
 
 void progress_erase(progress_line *line);

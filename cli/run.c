@@ -3,63 +3,159 @@
 
 #include "arguments.h"
 #include "report.h"
+#include "rescue.h"
 
-static exit_status advance(session *s, const vivace_int *generations, double *seconds) {
-    double start = seconds_now();
-    vivace_status status = vivace_advance_big(s->universe, generations);
-    *seconds += seconds_now() - start;
-    return session_check(s, status);
+typedef struct job {
+    session *session;
+    checkpoint checkpoint;
+    vivace_int first; /* the pattern's own generation, even when a checkpoint is resumed */
+    vivace_int now, target;
+    vivace_int step; /* between samples; 0 for none */
+    double seconds;  /* spent advancing */
+    bool advanced, saved;
+} job;
+
+static bool wants_pause(void *asker, const vivace_int *generation) {
+    return checkpoint_is_due(asker, generation);
 }
 
-/* Reports the first generation, every `step` after it, and the last. */
-static exit_status run_series(session *s, vivace_int *left, const vivace_int *step) {
-    s->progress.enabled &= !isatty(fileno(s->results)); /* where the series is its own progress */
-    double seconds = 0;
-    TRY(report_sample(s, seconds, true));
-    while (left->size > 0) {
-        if (vivace_int_compare(left, step) < 0)
-            step = left;
-        TRY(advance(s, step, &seconds));
-        vivace_int_subtract(left, left, step);
-        TRY(report_sample(s, seconds, false));
-        vivace_int generation;
-        vivace_generation(s->universe, &generation);
-        progress_update(&s->progress, &generation, vivace_engine(s->universe));
+/* A checkpoint that fails is no reason to give up the run: the old one is still whole. */
+static exit_status save_checkpoint(job *j) {
+    session *s = j->session;
+    vivace_status status = checkpoint_save(&j->checkpoint, s);
+    if (status == VIVACE_OK || status == VIVACE_CANCELLED)
+        return session_check(s, status);
+    progress_erase(&s->progress);
+    return complain(DONE, "going on without a new checkpoint: %s", vivace_message(s->universe));
+}
+
+static exit_status advance_to(job *j, const vivace_int *goal) {
+    session *s = j->session;
+    while (vivace_int_compare(&j->now, goal) < 0) {
+        if (checkpoint_is_due(&j->checkpoint, &j->now))
+            TRY(save_checkpoint(j));
+        vivace_int left;
+        vivace_int_subtract(&left, goal, &j->now);
+        double start = seconds_now();
+        vivace_status status = vivace_advance_big(s->universe, &left);
+        j->seconds += seconds_now() - start;
+        vivace_generation(s->universe, &j->now);
+        j->advanced |= vivace_int_compare(&j->now, &s->progress.first) != 0;
+        if (status != VIVACE_CANCELLED || session_interruptions() > 0)
+            TRY(session_check(s, status));
     }
-    return session_save(s);
+    return DONE;
+}
+
+/* Moves `sample` by whole steps to the last place that is not past `limit`. */
+static void skip_samples(vivace_int *sample, const vivace_int *step, const vivace_int *limit) {
+    for (bool moved = true; moved;) {
+        vivace_int stride = *step;
+        vivace_int next;
+        moved = false;
+        while (vivace_int_add(&next, sample, &stride) && vivace_int_compare(&next, limit) <= 0) {
+            *sample = next;
+            vivace_int_add(&stride, &stride, &stride);
+            moved = true;
+        }
+    }
+}
+
+/* Reports this generation, those that an unbroken run would report after it, and the last. */
+static exit_status run_series(job *j) {
+    session *s = j->session;
+    s->progress.enabled &= !isatty(fileno(s->results)); /* where the series is its own progress */
+    vivace_int sample = j->first;
+    skip_samples(&sample, &j->step, &j->now);
+    TRY(report_sample(s, j->seconds, true));
+    while (vivace_int_compare(&j->now, &j->target) < 0) {
+        vivace_int_add(&sample, &sample, &j->step);
+        TRY(advance_to(j, vivace_int_compare(&sample, &j->target) < 0 ? &sample : &j->target));
+        TRY(report_sample(s, j->seconds, false));
+        progress_update(&s->progress, &(vivace_progress){.generation = &j->now,
+                                                         .memory = vivace_memory_used(s->universe),
+                                                         .engine = vivace_engine(s->universe)});
+    }
+    return DONE;
+}
+
+static exit_status parse_options(job *j) {
+    session *s = j->session;
+    char *const *values = s->arguments->values;
+    if (!values[OPTION_GENERATIONS] && !values[OPTION_TO])
+        return complain(WRONG_USAGE, "run needs -n, the number of generations, or --to; "
+                                     "-n 0 only describes or converts the pattern");
+    if (values[OPTION_GENERATIONS] && values[OPTION_TO])
+        return complain(WRONG_USAGE, "give -n or --to, not both");
+    TRY(values[OPTION_TO] ? parse_count("--to", values[OPTION_TO], 0, &j->target)
+                          : parse_count("-n", values[OPTION_GENERATIONS], 0, &j->target));
+    if (values[OPTION_EVERY])
+        TRY(parse_count("--every", values[OPTION_EVERY], 1, &j->step));
+    TRY(session_choose_output(s, values[OPTION_OUTPUT]));
+    return checkpoint_choose(&j->checkpoint, s);
+}
+
+static exit_status refuse_if_past(const job *j, const char *name) {
+    if (vivace_int_compare(&j->now, &j->target) <= 0)
+        return DONE;
+    char now[VIVACE_INT_TEXT];
+    char target[VIVACE_INT_TEXT];
+    return complain(FAILED,
+                    "%s is at generation %s, already past %s; a pattern cannot run backwards", name,
+                    vivace_int_text(&j->now, now), vivace_int_text(&j->target, target));
+}
+
+static exit_status load(job *j) {
+    session *s = j->session;
+    TRY(session_load(s));
+    vivace_generation(s->universe, &j->first);
+    j->now = j->first;
+    if (!s->arguments->given[OPTION_TO])
+        vivace_int_add(&j->target, &j->target, &j->first);
+    TRY(refuse_if_past(j, "the pattern"));
+    TRY(checkpoint_resume(&j->checkpoint, s));
+    vivace_generation(s->universe, &j->now);
+    return refuse_if_past(j, j->checkpoint.path);
+}
+
+static exit_status perform(job *j) {
+    session *s = j->session;
+    TRY(parse_options(j));
+    TRY(load(j));
+    progress_start(&s->progress, &j->now, &j->target);
+    TRY(j->step.size ? run_series(j) : advance_to(j, &j->target));
+    if (j->checkpoint.path)
+        TRY(save_checkpoint(j));
+    TRY(session_save(s));
+    j->saved = s->output != NULL;
+    return j->step.size ? DONE : report_summary(s, j->seconds);
 }
 
 static exit_status run(session *s) {
-    char *const *values = s->arguments->values;
-    if (!values[OPTION_GENERATIONS])
-        return complain(WRONG_USAGE, "run needs -n, the number of generations; "
-                                     "-n 0 only describes or converts the pattern");
-    vivace_int generations;
-    vivace_int step;
-    TRY(parse_count("-n", values[OPTION_GENERATIONS], 0, &generations));
-    if (values[OPTION_EVERY])
-        TRY(parse_count("--every", values[OPTION_EVERY], 1, &step));
-    TRY(session_choose_output(s, values[OPTION_OUTPUT]));
-    TRY(session_load(s));
-
-    vivace_int first;
-    vivace_generation(s->universe, &first);
-    progress_start(&s->progress, &first, &generations);
-    if (values[OPTION_EVERY])
-        return run_series(s, &generations, &step);
-    double seconds = 0;
-    TRY(advance(s, &generations, &seconds));
-    TRY(session_save(s));
-    return report_summary(s, seconds);
+    job j = {.session = s};
+    s->wants_pause = wants_pause;
+    s->asker = &j.checkpoint;
+    exit_status status = perform(&j);
+    s->wants_pause = NULL;
+    s->asker = NULL;
+    if (status != DONE && j.advanced && !j.saved && (j.checkpoint.path || !s->abandoned))
+        rescue(s, &j.checkpoint);
+    checkpoint_release(&j.checkpoint);
+    return status;
 }
 
 static struct poptOption options[] = {
     {"generations", 'n', POPT_ARG_STRING, NULL, OPTION_GENERATIONS,
      "advance this many, such as 1000, 1e6 or 2^20; 0 only describes or converts", "N"},
+    {"to", 0, POPT_ARG_STRING, NULL, OPTION_TO, "advance to this generation, in place of -n", "G"},
     {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT,
-     "save as .rle, .cells or .lif, each also with .gz; - is RLE on standard output", "FILE"},
+     "save as .rle, .mc, .cells or .lif, each also with .gz; - is RLE on standard output", "FILE"},
     {"every", 0, POPT_ARG_STRING, NULL, OPTION_EVERY, "print the population every K generations",
      "K"},
+    {"checkpoint", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT,
+     "save here at intervals, and resume from here when run again", "FILE"},
+    {"checkpoint-every", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT_EVERY,
+     "such as 30s, 10m or 2h (default: a minute, or more if saving is slow)", "TIME"},
     POPT_TABLEEND,
 };
 

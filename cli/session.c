@@ -5,14 +5,27 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "arguments.h"
 
 static vivace_universe *_Atomic cancellable;
 static volatile sig_atomic_t caught_signal;
+static _Atomic int interruptions;
+static _Atomic time_t interrupted_at; /* in milliseconds */
 
+/* A signal that follows another at once is its echo, as from `timeout` or a closing terminal, and
+ * must not cancel the save that the first one started. */
 static void on_signal(int number) {
+    enum { ECHO_MS = 500 };
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    time_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1000000;
+    if (interruptions > 0 && now - interrupted_at < ECHO_MS)
+        return;
+    interrupted_at = now;
+    interruptions++;
     caught_signal = number;
     vivace_universe *universe = cancellable;
     if (universe)
@@ -25,6 +38,7 @@ static void catch_signals(vivace_universe *universe) {
     cancellable = universe;
     struct sigaction cancel = {.sa_handler = on_signal};
     struct sigaction hang_up;
+    sigfillset(&cancel.sa_mask);
     sigaction(SIGINT, &cancel, NULL);
     sigaction(SIGTERM, &cancel, NULL);
     if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
@@ -33,15 +47,21 @@ static void catch_signals(vivace_universe *universe) {
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
-static bool on_progress(const vivace_progress *progress, void *line) {
-    progress_update(line, progress->generation, progress->engine);
-    return true;
+int session_interruptions(void) {
+    return interruptions;
+}
+
+static bool on_progress(const vivace_progress *progress, void *user) {
+    session *s = user;
+    progress_update(&s->progress, progress);
+    return !s->wants_pause || !s->wants_pause(s->asker, progress->generation);
 }
 
 /* Such as `head`, which has all it wants and needs no message. */
-static bool reader_has_left(void) {
+static bool reader_has_left(session *s) {
     struct pollfd output = {STDOUT_FILENO, POLLOUT, 0};
-    return poll(&output, 1, 0) > 0 && (output.revents & POLLERR);
+    s->abandoned = poll(&output, 1, 0) > 0 && (output.revents & POLLERR);
+    return s->abandoned;
 }
 
 static exit_status fail(session *s, exit_status status, const char *message) {
@@ -74,8 +94,8 @@ exit_status session_check_results(session *s) {
         return fail(s, INTERRUPTED, "interrupted");
     int error = errno;
     progress_erase(&s->progress);
-    return reader_has_left() ? FAILED
-                             : complain(FAILED, "cannot write the results: %s", strerror(error));
+    return reader_has_left(s) ? FAILED
+                              : complain(FAILED, "cannot write the results: %s", strerror(error));
 }
 
 static bool is_standard_output(const char *path) {
@@ -114,7 +134,7 @@ exit_status session_save(session *s) {
     vivace_status status = strcmp(s->output, "-") == 0
                                ? vivace_save_fd(s->universe, STDOUT_FILENO, "rle")
                                : vivace_save(s->universe, s->output);
-    if (status == VIVACE_IO_FAILED && s->results == stderr && reader_has_left())
+    if (status == VIVACE_IO_FAILED && s->results == stderr && reader_has_left(s))
         return FAILED;
     return session_check(s, status);
 }
@@ -122,7 +142,7 @@ exit_status session_save(session *s) {
 static exit_status perform(const command *chosen, session *s) {
     vivace_options options = vivace_defaults();
     options.progress = on_progress;
-    options.user = &s->progress;
+    options.user = s;
     TRY(parse_library_options(s->arguments, &options));
     TRY(session_check(s, vivace_configure(s->universe, &options)));
     TRY(chosen->perform(s));

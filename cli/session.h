@@ -14,6 +14,10 @@ typedef struct session {
     FILE *results;      /* standard error if the pattern takes standard output */
     progress_line progress;
     bool loaded;
+    /* Asked during an advance, which stops as if cancelled if the answer is true. May be NULL. */
+    bool (*wants_pause)(void *asker, const vivace_int *generation);
+    void *asker;
+    bool abandoned; /* by the reader of standard output */
 } session;
 
 /* Makes a session, lets the command perform in it, and ends it. */
@@ -21,6 +25,9 @@ exit_status session_perform(const command *chosen, const arguments *read);
 
 /* Turns a library call's status into the program's. */
 exit_status session_check(session *s, vivace_status status);
+
+/* How often the user has asked to stop. */
+int session_interruptions(void);
 
 /* Refuses a place that cannot be written, before any work is done. */
 exit_status session_choose_output(session *s, const char *output);

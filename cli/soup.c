@@ -55,7 +55,8 @@ static struct poptOption options[] = {
     {"seed", 0, POPT_ARG_STRING, NULL, OPTION_SEED,
      "a whole number that picks the soup (default: 1)", "S"},
     {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT,
-     "save as .rle, .cells or .lif, each also with .gz (default: RLE on standard output)", "FILE"},
+     "save as .rle, .mc, .cells or .lif, each also with .gz (default: RLE on standard output)",
+     "FILE"},
     POPT_TABLEEND,
 };
 

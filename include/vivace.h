@@ -141,8 +141,9 @@ VIVACE_API vivace_status vivace_load_fd(vivace_universe *universe, int descripto
 VIVACE_API vivace_status vivace_load_memory(vivace_universe *universe, const void *data,
                                             size_t size, const char *rule);
 
-/* The extension picks the format: .rle, .cells or .lif, each also with .gz. An existing file is
- * replaced only once the new one is whole. */
+/* The extension picks the format: .rle, .mc, .cells or .lif, each also with .gz. An existing file
+ * is replaced only once the new one is whole. A pattern that only .mc can hold is refused with
+ * VIVACE_TOO_LARGE before anything is written. Saving leaves the universe as it is. */
 VIVACE_API vivace_status vivace_save(vivace_universe *universe, const char *path);
 
 /* Fails as vivace_save() would for an unknown extension or a folder that cannot be written, and
@@ -158,8 +159,12 @@ VIVACE_API vivace_status vivace_save_memory(vivace_universe *universe, const cha
                                             char **data, size_t *size);
 
 /* The comment lines as the bytes that were read, each in RLE form ("#C text\n"). Valid until the
- * next load. */
+ * next load or vivace_set_comments(). */
 VIVACE_API const char *vivace_comments(const vivace_universe *universe, size_t *size);
+
+/* Replaces the comments by whole lines in that form. */
+VIVACE_API vivace_status vivace_set_comments(vivace_universe *universe, const char *comments,
+                                             size_t size);
 
 /* ---- Rule and cells ---------------------------------------------------------------------- */
 

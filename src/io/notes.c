@@ -1,5 +1,7 @@
 #include "io/notes.h"
 
+#include "io/caps.h"
+
 /* RLE's kinds of comment, and the labels that stand for them in other formats. */
 static const struct { const char *rle, *label; } KINDS[] = {{"#N ", "Name:"}, {"#O ", "Author:"}};
 
@@ -179,6 +181,19 @@ vivace_status vv_read_free_text(vv_reader *reader) {
     vv_text line;
     VV_TRY(vv_reader_peek(reader, &line));
     return vv_reader_keep_line(reader, is_rle_comment(line) ? "" : "#C ");
+}
+
+vivace_status vv_check_comments(vv_context *context, vv_text text) {
+    if (vv_text_size(text) > VV_MAX_COMMENTS)
+        return vv_refuse_comments(context);
+    while (!vv_text_is_empty(text)) {
+        vv_text line = vv_first_line(text);
+        text.at = line.end;
+        if (!is_rle_comment(line) || !vv_text_take(&text, "\n"))
+            return VV_FAIL(context, VIVACE_BAD_ARGUMENT,
+                           "%s is not a comment line such as \"#C text\\n\"", vv_quote(line).text);
+    }
+    return VIVACE_OK;
 }
 
 void vv_write_place(vv_sink *sink, const char *mark, const vv_pattern *pattern,

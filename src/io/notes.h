@@ -12,6 +12,9 @@ vivace_status vv_read_note(vv_reader *reader);
 /* Takes a line as a comment, whatever it says. */
 vivace_status vv_read_free_text(vv_reader *reader);
 
+/* Refuses text that is not whole comment lines in RLE form, or that could not be read back. */
+vivace_status vv_check_comments(vv_context *context, vv_text text);
+
 /* Writes Golly's CXRLE line after `mark`, unless it would say nothing. `corner` may be NULL. */
 void vv_write_place(vv_sink *sink, const char *mark, const vv_pattern *pattern,
                     const vivace_box *corner);

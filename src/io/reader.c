@@ -59,12 +59,16 @@ vivace_status vv_reader_skip_space(vv_reader *reader) {
     return skip(reader, true);
 }
 
+vivace_status vv_refuse_comments(vv_context *context) {
+    return VV_FAIL(context, VIVACE_TOO_LARGE, "the comments pass the limit of %d MiB",
+                   VV_MAX_COMMENTS >> 20);
+}
+
 static vivace_status add_comment_text(vv_reader *reader, vv_text text) {
     vv_pattern *pattern = reader->pattern;
     size_t size = pattern->comments_size + vv_text_size(text);
     if (size > VV_MAX_COMMENTS)
-        return VV_FAIL(reader->context, VIVACE_TOO_LARGE, "the comments pass the limit of %d MiB",
-                       VV_MAX_COMMENTS >> 20);
+        return vv_refuse_comments(reader->context);
     if (size >= reader->comments_room) {
         size_t room = size + size / 2 + 1;
         char *comments = vv_enlarge(reader->context, pattern->comments, room, 1);

@@ -70,6 +70,9 @@ vivace_status vv_reader_skip_line(vv_reader *reader);
 /* The same, and keeps it as a comment that starts with `prefix`. */
 vivace_status vv_reader_keep_line(vv_reader *reader, const char *prefix);
 
+/* Refuses comments past their limit. */
+vivace_status vv_refuse_comments(vv_context *context);
+
 /* Refuses the text that comes next. `expected` says what belongs there. */
 vivace_status vv_reader_unexpected(vv_reader *reader, const char *expected);
 

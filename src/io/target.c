@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "io/system.h"
@@ -73,20 +74,46 @@ vivace_status vv_target_find(vv_target *target, vv_context *context, const char 
     return check_access(target, folder, W_OK | X_OK);
 }
 
+static bool still_has_name(int descriptor, const char *path) {
+    struct stat opened;
+    struct stat named;
+    return fstat(descriptor, &opened) == 0 && lstat(path, &named) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+static void remove_if_abandoned(const char *path) {
+    int descriptor = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && still_has_name(descriptor, path))
+        (void)unlink(path);
+    (void)close(descriptor);
+}
+
+/* Another save may take the new file for abandoned before it is locked. Where there are no locks,
+ * none does. */
+static bool claim(const vv_target *target) {
+    return (flock(target->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+           still_has_name(target->descriptor, target->temporary);
+}
+
 /* mkstemp() would ignore the umask, which a library cannot read without changing it. */
 static vivace_status create_temporary(vv_target *target) {
     size_t folder = folder_length(target->path);
     for (int tries = 0; tries < MAX_TRIES; tries++) {
-        (void)snprintf(target->temporary + folder, TEMPORARY_NAME, ".vivace-%d-%d.tmp",
-                       (int)getpid(), tries);
+        (void)snprintf(target->temporary + folder, TEMPORARY_NAME, ".vivace-%d.tmp", tries);
+        remove_if_abandoned(target->temporary);
         target->descriptor = open(target->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                   target->exists ? S_IRUSR | S_IWUSR : DEFFILEMODE);
-        if (target->descriptor >= 0)
+        if (target->descriptor < 0 && errno != EEXIST)
+            return cannot_write(target, errno);
+        if (target->descriptor < 0)
+            continue;
+        if (claim(target))
             return VIVACE_OK;
-        if (errno != EEXIST)
-            break;
+        (void)close(target->descriptor);
     }
-    return cannot_write(target, errno);
+    return cannot_write(target, EEXIST);
 }
 
 vivace_status vv_target_open(vv_target *target) {
@@ -114,13 +141,15 @@ static vivace_status prepare_to_replace(const vv_target *target) {
 vivace_status vv_target_close(vv_target *target, vivace_status status) {
     if (status == VIVACE_OK && target->exists && !target->is_stream)
         status = prepare_to_replace(target);
+    /* Closing may report a failed write, so it comes first, and a copy keeps the lock. */
+    int lock = fcntl(target->descriptor, F_DUPFD_CLOEXEC, 0);
     if (close(target->descriptor) != 0 && status == VIVACE_OK)
         status = cannot_write(target, errno);
-    if (target->is_stream)
-        return status;
-    if (status == VIVACE_OK && rename(target->temporary, target->path) != 0)
+    if (!target->is_stream && status == VIVACE_OK && rename(target->temporary, target->path) != 0)
         status = cannot_write(target, errno);
-    if (status != VIVACE_OK)
+    if (!target->is_stream && status != VIVACE_OK)
         (void)unlink(target->temporary);
+    if (lock >= 0)
+        (void)close(lock);
     return status;
 }

@@ -1,7 +1,9 @@
 /* A target is the place that a path names for a save.
  *
  * A file is written beside the old one under a temporary name, and takes its place only when it is
- * whole. A device, a pipe or an open descriptor such as /dev/stdout is a stream, written directly.
+ * whole. Its writer holds a lock on it, so one without a lock was left by a killed process, and the
+ * next save in that folder removes it. A device, a pipe or an open descriptor such as /dev/stdout
+ * is a stream, written directly.
  */
 #pragma once
 

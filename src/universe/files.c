@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "io/formats.h"
+#include "io/notes.h"
 #include "io/target.h"
 #include "universe/universe.h"
 
@@ -49,6 +50,20 @@ vivace_status vivace_load_memory(vivace_universe *universe, const void *data, si
                                  const char *rule) {
     const char *start = size > 0 ? data : "";
     return load(universe, (vv_input){.memory = {start, start + size}}, "<memory>", rule);
+}
+
+vivace_status vivace_set_comments(vivace_universe *universe, const char *comments, size_t size) {
+    vv_pattern *pattern = &universe->driver.pattern;
+    if (size > 0) {
+        VV_TRY(vv_check_comments(&universe->context, (vv_text){comments, comments + size}));
+        /* This moves nothing if the text is a part of the present comments. */
+        char *room = vv_enlarge(&universe->context, pattern->comments, size, 1);
+        if (!room)
+            return VIVACE_NO_MEMORY;
+        pattern->comments = memmove(room, comments, size);
+    }
+    pattern->comments_size = size;
+    return VIVACE_OK;
 }
 
 /* An engine lends a copy of its cells, and keeps what it has learnt for the next advance. */

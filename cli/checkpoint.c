@@ -1,0 +1,161 @@
+#include "checkpoint.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "arguments.h"
+
+#define MARK_START "#C vivace checkpoint of run "
+enum { MARK_SIZE = sizeof MARK_START - 1 + 16 + 1 };
+
+/* The default interval: at least these seconds, and this many times as long as a save takes. */
+static const double LEAST_INTERVAL = 60;
+static const double INTERVAL_PER_SAVE = 30;
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}
+
+exit_status checkpoint_choose(checkpoint *c, session *s) {
+    const char *interval = s->arguments->values[OPTION_CHECKPOINT_EVERY];
+    c->path = s->arguments->values[OPTION_CHECKPOINT];
+    if (!c->path)
+        return interval ? complain(WRONG_USAGE, "--checkpoint-every needs --checkpoint FILE")
+                        : DONE;
+    if (interval)
+        TRY(parse_seconds("--checkpoint-every", interval, &c->interval));
+    struct stat found;
+    c->exists = stat(c->path, &found) == 0;
+    if (strcmp(c->path, "-") == 0 || (c->exists && !S_ISREG(found.st_mode)))
+        return complain(WRONG_USAGE, "--checkpoint needs a plain file, not \"%s\"", c->path);
+    if (s->output && is_same_file(c->path, s->output))
+        return complain(WRONG_USAGE, "--checkpoint and -o need different files");
+    return session_check(s, vivace_check_save(s->universe, c->path));
+}
+
+/* The mark that the universe's comments start with, or NULL. */
+static const char *mark_of(const session *s) {
+    size_t size = 0;
+    const char *comments = vivace_comments(s->universe, &size);
+    bool marked = size >= MARK_SIZE && memcmp(comments, MARK_START, strlen(MARK_START)) == 0 &&
+                  memchr(comments, '\n', MARK_SIZE) == comments + MARK_SIZE - 1;
+    return marked ? comments : NULL;
+}
+
+/* FNV-1a of the pattern as a file without comments, which may be too large to hold in memory. */
+static exit_status hash_pattern(session *s, uint64_t *hash) {
+    TRY(session_check(s, vivace_set_comments(s->universe, "", 0)));
+    FILE *file = tmpfile();
+    if (!file)
+        return complain(FAILED, "cannot make a temporary file: %s", strerror(errno));
+    vivace_rect grid;
+    const char *format = vivace_grid(s->universe, &grid) ? "rle" : "mc";
+    exit_status status = session_check(s, vivace_save_fd(s->universe, fileno(file), format));
+    rewind(file);
+    *hash = 0xCBF29CE484222325U;
+    for (int byte; status == DONE && (byte = getc_unlocked(file)) != EOF;)
+        *hash = (*hash ^ (unsigned)byte) * 0x100000001B3U;
+    (void)fclose(file);
+    return status;
+}
+
+static vivace_status show_mark(const checkpoint *c, session *s, bool shown) {
+    size_t skipped = shown ? 0 : MARK_SIZE;
+    return vivace_set_comments(s->universe, c->comments + skipped, c->comments_size - skipped);
+}
+
+/* Leaves room for a mark before the pattern's own comments. One that it came with stays there. */
+static exit_status copy_comments(checkpoint *c, const session *s) {
+    size_t size = 0;
+    const char *comments = vivace_comments(s->universe, &size);
+    size_t room = mark_of(s) ? 0 : MARK_SIZE;
+    c->comments_size = room + size;
+    if (!(c->comments = calloc(c->comments_size, 1)))
+        return complain(FAILED, "out of memory");
+    memcpy(c->comments + room, comments, size);
+    return DONE;
+}
+
+static exit_status load_checkpoint(const checkpoint *c, session *s) {
+    static const char NOTHING[] = "x = 0, y = 0\n!"; /* so that memory need not hold both */
+    s->loaded = false;
+    TRY(session_check(s, vivace_load_memory(s->universe, NOTHING, strlen(NOTHING), NULL)));
+    vivace_status status = vivace_load(s->universe, c->path, NULL);
+    if (status != VIVACE_OK && status != VIVACE_CANCELLED)
+        return complain(FAILED, "cannot resume from the checkpoint: %s",
+                        vivace_message(s->universe));
+    TRY(session_check(s, status));
+    if (!mark_of(s) || memcmp(mark_of(s), c->comments, MARK_SIZE) != 0)
+        return complain(FAILED, "%s is %s; remove it or give --checkpoint another file", c->path,
+                        mark_of(s) ? "the checkpoint of a different pattern or rule"
+                                   : "not a checkpoint");
+    s->loaded = true;
+    vivace_int generation;
+    char text[VIVACE_INT_TEXT];
+    vivace_generation(s->universe, &generation);
+    if (!s->arguments->given[OPTION_QUIET])
+        complain(DONE, "resuming from generation %s in %s", vivace_int_text(&generation, text),
+                 c->path);
+    return DONE;
+}
+
+static exit_status join_run(checkpoint *c, session *s) {
+    /* A checkpoint that is run on in place still belongs to the run that made it. */
+    if (mark_of(s) && is_same_file(c->path, s->arguments->operand) &&
+        !s->arguments->given[OPTION_RULE])
+        return DONE;
+    uint64_t hash = 0;
+    TRY(hash_pattern(s, &hash));
+    (void)snprintf(c->comments, MARK_SIZE, MARK_START "%016" PRIx64, hash);
+    c->comments[MARK_SIZE - 1] = '\n';
+    return c->exists ? load_checkpoint(c, s) : DONE;
+}
+
+static void schedule(checkpoint *c, double save_seconds) {
+    double slack = save_seconds * INTERVAL_PER_SAVE;
+    double standard = slack > LEAST_INTERVAL ? slack : LEAST_INTERVAL;
+    c->due = seconds_now() + (c->interval > 0 ? c->interval : standard);
+}
+
+exit_status checkpoint_resume(checkpoint *c, session *s) {
+    if (!c->path && !mark_of(s))
+        return DONE;
+    TRY(copy_comments(c, s));
+    if (c->path)
+        TRY(join_run(c, s));
+    vivace_generation(s->universe, &c->saved);
+    schedule(c, 0);
+    return session_check(s, show_mark(c, s, false));
+}
+
+bool checkpoint_is_due(const checkpoint *c, const vivace_int *generation) {
+    return c->path && seconds_now() >= c->due && vivace_int_compare(generation, &c->saved) != 0;
+}
+
+vivace_status checkpoint_save(checkpoint *c, session *s) {
+    vivace_int generation;
+    vivace_generation(s->universe, &generation);
+    if (c->exists && vivace_int_compare(&generation, &c->saved) == 0)
+        return VIVACE_OK;
+    double start = seconds_now();
+    vivace_status status = show_mark(c, s, true);
+    if (status == VIVACE_OK)
+        status = vivace_save(s->universe, c->path);
+    if (status == VIVACE_OK) {
+        c->exists = true;
+        c->saved = generation;
+    }
+    schedule(c, seconds_now() - start);
+    vivace_status hidden = show_mark(c, s, false);
+    return status == VIVACE_OK ? hidden : status;
+}
+
+void checkpoint_release(checkpoint *c) {
+    free(c->comments);
+}

@@ -1,0 +1,30 @@
+/* A checkpoint is a pattern file that a run saves at intervals, and resumes from.
+ *
+ * Its first comment, the mark, holds a hash of the cells, rule and generation that the run started
+ * from. A file without the same mark is neither resumed from nor overwritten. */
+#pragma once
+
+#include "session.h"
+
+typedef struct checkpoint {
+    const char *path; /* NULL if the run keeps none */
+    double interval;  /* in seconds; 0 for the default */
+    char *comments;   /* the mark, then the pattern's own */
+    size_t comments_size;
+    bool exists;
+    vivace_int saved; /* the generation in the file, or else the run's first */
+    double due;       /* on seconds_now()'s clock */
+} checkpoint;
+
+/* Reads the options, and refuses a place that cannot be a checkpoint. */
+exit_status checkpoint_choose(checkpoint *c, session *s);
+
+/* Call with the pattern loaded. Replaces it by the checkpoint, if there is one. */
+exit_status checkpoint_resume(checkpoint *c, session *s);
+
+bool checkpoint_is_due(const checkpoint *c, const vivace_int *generation);
+
+/* Does nothing if the file has this generation already. */
+vivace_status checkpoint_save(checkpoint *c, session *s);
+
+void checkpoint_release(checkpoint *c);

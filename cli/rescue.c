@@ -1,0 +1,82 @@
+#include "rescue.h"
+
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { LONGEST_STEM = 160, LONGEST_GENERATION = 40 }; /* so that a name stays below NAME_MAX */
+
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Beside the output if that is a file, and else in the current folder, after the pattern. */
+static const char *model_name(const session *s) {
+    struct stat found;
+    if (s->output && s->results == stdout &&
+        (stat(s->output, &found) != 0 || S_ISREG(found.st_mode)))
+        return s->output;
+    return strcmp(s->arguments->operand, "-") == 0 ? "vivace" : last_part(s->arguments->operand);
+}
+
+/* The length of a path without .gz and the extension. */
+static int stem_length(const char *path) {
+    const char *name = last_part(path);
+    size_t size = strlen(name);
+    if (size > 3 && strcasecmp(name + size - 3, ".gz") == 0)
+        size -= 3;
+    const char *dot = memrchr(name, '.', size);
+    size = dot ? (size_t)(dot - name) : size;
+    return (int)(name - path) + (size < LONGEST_STEM ? (int)size : LONGEST_STEM);
+}
+
+/* Such as ash.gen5206.mc or, if that is taken, ash.gen5206-2.mc. */
+static void choose_name(const char *model, const char *generation, const char *extension,
+                        char path[PATH_MAX]) {
+    struct stat found;
+    char copy[16] = "";
+    for (unsigned count = 2;; count++) {
+        (void)snprintf(path, PATH_MAX, "%.*s.gen%.*s%s.%s", stem_length(model), model,
+                       LONGEST_GENERATION,
+                       strlen(generation) > LONGEST_GENERATION ? "" : generation, copy, extension);
+        if (lstat(path, &found) != 0)
+            return;
+        (void)snprintf(copy, sizeof copy, "-%u", count);
+    }
+}
+
+/* Tries first the format that is nearest to the form that the cells are in. */
+static vivace_status save_anew(session *s, const char *generation, char path[PATH_MAX]) {
+    bool is_tree = strcmp(vivace_engine(s->universe), "hash") == 0;
+    choose_name(model_name(s), generation, is_tree ? "mc" : "rle", path);
+    vivace_status status = vivace_save(s->universe, path);
+    if (status != VIVACE_TOO_LARGE && status != VIVACE_NO_MEMORY)
+        return status;
+    choose_name(model_name(s), generation, is_tree ? "rle" : "mc", path);
+    return vivace_save(s->universe, path);
+}
+
+void rescue(session *s, checkpoint *c) {
+    vivace_int generation;
+    char text[VIVACE_INT_TEXT];
+    char path[PATH_MAX];
+    vivace_generation(s->universe, &generation);
+    vivace_int_text(&generation, text);
+    const char *place = NULL;
+    vivace_status status = VIVACE_OK;
+    do { /* again if the first signal was still waiting to cancel something */
+        place = c->path;
+        if (place)
+            status = checkpoint_save(c, s);
+        if (!place || (status != VIVACE_OK && status != VIVACE_CANCELLED)) {
+            place = path;
+            status = save_anew(s, text, path);
+        }
+    } while (status == VIVACE_CANCELLED && session_interruptions() < 2);
+    if (status == VIVACE_OK)
+        complain(DONE, "generation %s is saved in %s", text, place);
+    else
+        complain(FAILED, "generation %s is not saved: %s", text, vivace_message(s->universe));
+}
