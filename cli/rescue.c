@@ -47,15 +47,26 @@ static void choose_name(const char *model, const char *generation, const char *e
     }
 }
 
+/* An engine may have left too little even for buffers. This stays well within a tenth of the cap.
+ */
+static vivace_status stretch_budget(session *s) {
+    size_t used = vivace_memory_used(s->universe);
+    s->options.memory = used + used / 16 + (1 << 18);
+    return vivace_configure(s->universe, &s->options);
+}
+
 /* Tries first the format that is nearest to the form that the cells are in. */
 static vivace_status save_anew(session *s, const char *generation, char path[PATH_MAX]) {
-    bool is_tree = strcmp(vivace_engine(s->universe), "hash") == 0;
-    choose_name(model_name(s), generation, is_tree ? "mc" : "rle", path);
-    vivace_status status = vivace_save(s->universe, path);
-    if (status != VIVACE_TOO_LARGE && status != VIVACE_NO_MEMORY)
-        return status;
-    choose_name(model_name(s), generation, is_tree ? "rle" : "mc", path);
-    return vivace_save(s->universe, path);
+    bool as_tree = strcmp(vivace_engine(s->universe), "hash") == 0;
+    vivace_status status = VIVACE_NO_MEMORY;
+    for (int tries = 0; tries < 4 && (status == VIVACE_TOO_LARGE || status == VIVACE_NO_MEMORY);
+         tries++, as_tree = !as_tree) {
+        choose_name(model_name(s), generation, as_tree ? "mc" : "rle", path);
+        status = tries == 2 ? stretch_budget(s) : VIVACE_OK;
+        if (status == VIVACE_OK)
+            status = vivace_save(s->universe, path);
+    }
+    return status;
 }
 
 void rescue(session *s, checkpoint *c) {

@@ -140,11 +140,11 @@ exit_status session_save(session *s) {
 }
 
 static exit_status perform(const command *chosen, session *s) {
-    vivace_options options = vivace_defaults();
-    options.progress = on_progress;
-    options.user = s;
-    TRY(parse_library_options(s->arguments, &options));
-    TRY(session_check(s, vivace_configure(s->universe, &options)));
+    s->options = vivace_defaults();
+    s->options.progress = on_progress;
+    s->options.user = s;
+    TRY(parse_library_options(s->arguments, &s->options));
+    TRY(session_check(s, vivace_configure(s->universe, &s->options)));
     TRY(chosen->perform(s));
     (void)fflush(s->results);
     return session_check_results(s);

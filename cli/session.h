@@ -10,6 +10,7 @@
 typedef struct session {
     const arguments *arguments;
     vivace_universe *universe;
+    vivace_options options;
     const char *output; /* for the pattern: a path, "-" or NULL */
     FILE *results;      /* standard error if the pattern takes standard output */
     progress_line progress;

@@ -6,7 +6,8 @@
 
 #include "support.h"
 
-static const char *const FORMATS[] = {"rle", "cells", "lif", "rle.gz", "cells.gz", "lif.gz"};
+static const char *const FORMATS[] = {"rle",    "mc",    "cells",    "lif",
+                                      "rle.gz", "mc.gz", "cells.gz", "lif.gz"};
 
 typedef struct file {
     char *data;

@@ -172,13 +172,14 @@ vivace_status vv_format_of_path(vv_context *context, const char *path, vv_format
     return find_format(context, (vv_text){dot ? dot + 1 : whole.end, whole.end}, format);
 }
 
-static vivace_status write_rows(vv_sink *sink, const vv_writer *writer, const vv_pattern *pattern) {
+static vivace_status write_rows(vv_sink *sink, const vv_writer *writer, const vv_pattern *pattern,
+                                const vv_strips *strips) {
     vv_rows rows;
-    vivace_status status = vv_rows_open(&rows, &pattern->cells.blocks);
+    vivace_status status = vv_rows_open(&rows, &pattern->cells.blocks, strips);
     if (status == VIVACE_OK)
         status = writer->write(sink, pattern, &rows);
     vv_rows_close(&rows);
-    return status;
+    return status == VIVACE_OK ? rows.status : status;
 }
 
 /* Refuses, from the nodes alone, what would take long to unpack or could not be read back. */
@@ -211,7 +212,7 @@ static vivace_status write_unpacked(vv_sink *sink, const vv_writer *writer,
     unpacked.cells.tree = vv_tree_share(&pattern->cells.tree);
     vivace_status status = vv_cells_to_blocks(&unpacked.cells);
     if (status == VIVACE_OK)
-        status = write_rows(sink, writer, &unpacked);
+        status = write_rows(sink, writer, &unpacked, NULL);
     vv_cells_release(&unpacked.cells);
     return status;
 }
@@ -228,18 +229,23 @@ static vivace_status write_packed(vv_sink *sink, const vv_pattern *pattern) {
 }
 
 static vivace_status write_any_form(vv_sink *sink, const vv_writer *writer,
-                                    const vv_pattern *pattern) {
+                                    const vv_pattern *pattern, const vv_strips *strips) {
     const vv_tree *tree = &pattern->cells.tree;
     if (writer->write)
-        return (tree->store ? write_unpacked : write_rows)(sink, writer, pattern);
+        return tree->store ? write_unpacked(sink, writer, pattern)
+                           : write_rows(sink, writer, pattern, strips);
     return tree->store ? vv_write_macrocell(sink, pattern, tree) : write_packed(sink, pattern);
 }
 
+bool vv_format_has_rows(vv_format format) {
+    return format.writer->write != NULL;
+}
+
 vivace_status vv_write_pattern(vv_context *context, vv_output *output, vv_format format,
-                               const vv_pattern *pattern) {
+                               const vv_pattern *pattern, const vv_strips *strips) {
     vv_sink sink;
     vivace_status status = vv_sink_open(&sink, context, output, format.compressed);
     if (status == VIVACE_OK)
-        status = write_any_form(&sink, format.writer, pattern);
+        status = write_any_form(&sink, format.writer, pattern, strips);
     return vv_sink_close(&sink, status);
 }

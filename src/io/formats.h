@@ -1,6 +1,7 @@
 /* Telling the formats apart: by content when reading, by extension when writing. */
 #pragma once
 
+#include "io/rows.h"
 #include "io/sink.h"
 #include "io/source.h"
 #include "pattern/pattern.h"
@@ -20,6 +21,9 @@ vivace_status vv_format_named(vv_context *context, const char *name, vv_format *
 
 vivace_status vv_format_of_path(vv_context *context, const char *path, vv_format *format);
 
-/* The cells may be in either form. Where the format needs the other, a copy is converted. */
+bool vv_format_has_rows(vv_format format);
+
+/* The cells may be in either form. Where the format needs the other, a copy is converted.
+ * `strips` is NULL or, for a format that has rows, stands in for the pattern's cells. */
 vivace_status vv_write_pattern(vv_context *context, vv_output *output, vv_format format,
-                               const vv_pattern *pattern);
+                               const vv_pattern *pattern, const vv_strips *strips);

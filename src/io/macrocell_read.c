@@ -22,6 +22,7 @@ static const char LEAF_FORM[] = "a leaf has at most 8 rows of at most 8 . or *, 
 static const char NODE_FORM[] = "a node is a level and four numbers, such as 4 1 0 0 2";
 
 bool vv_is_macrocell_header(vv_text line) {
+    vv_text_take(&line, "[code]");
     return vv_text_take(&line, "[M2]");
 }
 

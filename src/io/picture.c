@@ -188,8 +188,9 @@ static vivace_status put_row(vv_sink *sink, const vv_rows *rows) {
 }
 
 vivace_status vv_write_plaintext(vv_sink *sink, const vv_pattern *pattern, vv_rows *rows) {
-    VV_TRY(vv_check_picture_size(sink->context, rows->bounds,
-                                 (double)vv_blocks_population(rows->blocks)));
+    double population =
+        rows->strips ? rows->strips->population : (double)vv_blocks_population(rows->blocks);
+    VV_TRY(vv_check_picture_size(sink->context, rows->bounds, population));
     vivace_box box;
     vv_rect_to_box(rows->bounds, &box);
     vv_cells_to_world(&pattern->cells, &box);

@@ -19,9 +19,8 @@ static size_t end_of_band(const vv_rows *rows, size_t start) {
     return end;
 }
 
-vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks) {
-    const vv_directory *directory = &blocks->directory;
-    *rows = (vv_rows){.bounds = vv_blocks_bounds(blocks), .blocks = blocks};
+static vivace_status sort_blocks(vv_rows *rows) {
+    const vv_directory *directory = &rows->blocks->directory;
     rows->order = vv_allocate(directory->context, directory->count, sizeof *rows->order);
     if (!rows->order)
         return VIVACE_NO_MEMORY;
@@ -39,9 +38,45 @@ vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks) {
     return rows->words ? VIVACE_OK : VIVACE_NO_MEMORY;
 }
 
+vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks, const vv_strips *strips) {
+    *rows = (vv_rows){.blocks = blocks, .strips = strips};
+    rows->bounds = strips ? strips->bounds : vv_blocks_bounds(blocks);
+    if (!strips)
+        return sort_blocks(rows);
+    rows->strip = vv_blocks_empty(blocks->directory.context, 2);
+    rows->blocks = &rows->strip;
+    rows->strip_end = rows->bounds.top & -VV_ZONE;
+    rows->strip_height = VV_ZONE;
+    return VIVACE_OK;
+}
+
 void vv_rows_close(vv_rows *rows) {
     vv_release(rows->blocks->directory.context, rows->order);
     vv_release(rows->blocks->directory.context, rows->words);
+    rows->order = NULL;
+    rows->words = NULL;
+    if (rows->strips)
+        vv_blocks_release(&rows->strip);
+}
+
+/* Strips grow while they fit, so that empty stretches are crossed quickly. */
+static vivace_status read_strip(vv_rows *rows) {
+    for (;; rows->strip_height /= 2) {
+        vv_rows_close(rows);
+        rows->band_end = 0;
+        vv_rect rect = rows->bounds;
+        rect.top = rows->strip_end;
+        rect.bottom = VV_MIN(rect.top + rows->strip_height, rect.bottom);
+        vivace_status status = rows->strips->read(rows->strips->keeper, rect, &rows->strip);
+        if (status == VIVACE_OK)
+            status = sort_blocks(rows);
+        if (status == VIVACE_OK) {
+            rows->strip_end = rect.bottom;
+            rows->strip_height = VV_MIN(rows->strip_height * 2, VV_REACH);
+        }
+        if (status != VIVACE_NO_MEMORY || rows->strip_height == VV_ZONE)
+            return status;
+    }
 }
 
 static void enter_band(vv_rows *rows) {
@@ -60,9 +95,11 @@ static void enter_band(vv_rows *rows) {
 bool vv_rows_next(vv_rows *rows) {
     const vv_directory *directory = &rows->blocks->directory;
     while (rows->rows_left == 0) {
-        if (rows->band_end == directory->count)
+        if (rows->band_end < directory->count)
+            enter_band(rows);
+        else if (!rows->strips || rows->strip_end >= rows->bounds.bottom ||
+                 (rows->status = read_strip(rows)) != VIVACE_OK)
             return false;
-        enter_band(rows);
     }
     int row = __builtin_ctzll(rows->rows_left);
     rows->rows_left &= rows->rows_left - 1;

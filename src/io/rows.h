@@ -10,8 +10,17 @@ typedef struct vv_row_word {
     uint64_t cells;
 } vv_row_word;
 
+/* Cells that are kept elsewhere, and are read in strips so that no whole copy is needed. */
+typedef struct vv_strips {
+    vivace_status (*read)(void *keeper, vv_rect rect, vv_blocks *blocks);
+    void *keeper;
+    vv_rect bounds;
+    double population;
+} vv_strips;
+
 typedef struct vv_rows {
     vv_rect bounds;
+    vivace_status status; /* of reading strips; a failure ends the rows early */
     /* The current row: its words that have a live cell, from left to right. */
     vv_wide y;
     vv_row_word *words;
@@ -21,10 +30,14 @@ typedef struct vv_rows {
     uint32_t *order; /* ids, in reading order */
     size_t band_start, band_end;
     uint64_t rows_left; /* bit n: row n of the band has cells, and is still to come */
+
+    const vv_strips *strips;
+    vv_blocks strip;
+    vv_wide strip_end, strip_height; /* multiples of the zone size */
 } vv_rows;
 
-/* Close it even after a failure. */
-vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks);
+/* With `strips`, the blocks are empty. Close it even after a failure. It must not move. */
+vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks, const vv_strips *strips);
 void vv_rows_close(vv_rows *rows);
 
 /* Moves to the next row that has a live cell; false after the last. */

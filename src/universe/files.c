@@ -66,13 +66,30 @@ vivace_status vivace_set_comments(vivace_universe *universe, const char *comment
     return VIVACE_OK;
 }
 
-/* An engine lends a copy of its cells, and keeps what it has learnt for the next advance. */
+static vivace_status read_strip(void *driver, vv_rect rect, vv_blocks *blocks) {
+    return vv_driver_read(driver, rect, blocks);
+}
+
+static vivace_status save_in_strips(vv_driver *driver, vv_output *output, vv_format format) {
+    vivace_box box;
+    vivace_int population;
+    VV_TRY(driver->engine->type->bounds(driver->engine, &box));
+    VV_TRY(driver->engine->type->population(driver->engine, &population));
+    vv_strips strips = {read_strip, driver, VV_NOWHERE, vv_int_to_double(&population)};
+    vv_rect_of_box(&box, &strips.bounds);
+    return vv_write_pattern(driver->context, output, format, &driver->pattern, &strips);
+}
+
+/* An engine lends a copy of its cells, and keeps what it has learnt for the next advance. Rows
+ * need no whole copy, so they can be saved even when the engine has filled the budget. */
 static vivace_status save(vivace_universe *universe, vv_output *output, vv_format format) {
     vv_engine *engine = universe->driver.engine;
     vv_pattern *pattern = &universe->driver.pattern;
+    if (engine && !engine->type->takes_tree && vv_format_has_rows(format))
+        return save_in_strips(&universe->driver, output, format);
     if (engine)
         VV_TRY(vv_engine_export(engine, &pattern->cells));
-    vivace_status status = vv_write_pattern(&universe->context, output, format, pattern);
+    vivace_status status = vv_write_pattern(&universe->context, output, format, pattern, NULL);
     if (engine)
         vv_cells_release(&pattern->cells);
     return status;
