@@ -72,6 +72,7 @@ static void files_give_the_cells_of_their_rle(void **state) {
     for (size_t i = 0; i < COUNT(CASES); i++) {
         load_text(*state, CASES[i][0]);
         load_text(expected, CASES[i][1]);
+        assert_ok(*state, vivace_set_comments(*state, "", 0));
         assert_same_pattern(*state, expected);
         assert_reopens(*state, "mc");
         assert_ok(*state, vivace_advance(*state, 40));
@@ -166,13 +167,16 @@ static void a_full_budget_still_saves(void **state) {
         reconfigure(*state, CASES[i][0], 1, 16 << 20);
         assert_ok(*state, vivace_randomize(*state, (vivace_rect){0, 0, 64, 64}, 0.5, 1));
         assert_int_equal(vivace_advance(*state, 1 << 30), VIVACE_NO_MEMORY);
-        char *text = saved(*state, CASES[i][1]);
+        reconfigure(*state, CASES[i][0], 1, (16 << 20) + (1 << 18)); /* for buffers, not a copy */
+        FILE *file = tmpfile();
+        assert_ok(*state, vivace_save_fd(*state, fileno(file), CASES[i][1]));
+        rewind(file);
         vivace_universe *copy = vivace_create();
-        load_text(copy, text);
+        assert_ok(copy, vivace_load_fd(copy, fileno(file), NULL, NULL));
         reconfigure(*state, CASES[i][0], 1, 0);
         assert_same_pattern(*state, copy);
         vivace_destroy(copy);
-        free(text);
+        (void)fclose(file);
     }
 }
 
