@@ -41,9 +41,9 @@ static void every_dialect_gives_the_same_cells(void **state) {
         "x = 3, y = 3, rule = \nb2o$2o$bo!",
         "X=3;Y=3 b2o$2o$bo",
         "x = 1,000, y = 1,000\nb2o$2o$bo!",
-        "x\xC2\xA0=\xC2\xA0"
-        "3, y = 3, rule = B3/S23\xC2\xA0\n\xC2\xA0"
-        "b2o$2o$bo\x1A",
+        ("x\xC2\xA0=\xC2\xA0"
+         "3, y = 3, rule = B3/S23\xC2\xA0\n\xC2\xA0"
+         "b2o$2o$bo\x1A"),
         "#r B36/S23\nx = 3, y = 3, rule = Life\n#r B2/S\nb2o$2o$bo!",
         "#N a\n#CXRLE Pos=9,9\n#R 5 5\nx = 0, y = 0\r.2A$\r#C b\r2A.$.A2$!",
         "#Life is fun\n#Pretty\n#rotated\nx = 3, y = 3\nb2o$2o$bo!",
