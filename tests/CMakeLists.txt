@@ -4,6 +4,9 @@ add_library(test_support STATIC reference.c support.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC libvivace PkgConfig::CMOCKA)
 
+# The oracle is not what the sanitizers are for, and would take most of their time.
+set_source_files_properties(reference.c support.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")
+
 # Each test_NAME.c is a program of its own, run in this folder.
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})

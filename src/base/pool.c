@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 enum { SPINS_BEFORE_YIELD = 1 << 10, SPINS_BEFORE_SLEEP = 1 << 11, STACK_SIZE = 1 << 20 };
+enum { SAFE_DEPTH = 256, FRAME_SIZE = 2048 /* even with sanitizers */ };
 
 typedef struct worker {
     alignas(64) atomic_size_t next;
@@ -114,23 +115,29 @@ static vv_pool *create_pool(void) {
     return pool;
 }
 
-/* Helpers block all signals, which stay with the host program's own threads. */
-static void start_helpers(vv_pool *pool, unsigned workers) {
+/* Our threads block all signals, which stay with the host program's own. */
+static bool start_thread(pthread_t *thread, size_t stack, void *(*work_fn)(void *),
+                         void *argument) {
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, stack);
+    bool started = pthread_create(thread, &attributes, work_fn, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+static void start_helpers(vv_pool *pool, unsigned workers) {
     for (; pool->started < workers && pool->process == getpid(); pool->started++) {
         worker *helper = &pool->workers[pool->started];
         helper->pool = pool;
-        if (pthread_create(&helper->thread, &attributes, help, helper) != 0)
+        if (!start_thread(&helper->thread, STACK_SIZE, help, helper))
             break;
     }
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void vv_parallel(vv_context *context, unsigned workers, size_t count, vv_task_fn *task, void *job) {
@@ -172,4 +179,28 @@ void vv_pool_stop(vv_context *context) {
     }
     free(pool);
     context->pool = NULL;
+}
+
+typedef struct deep_call {
+    vivace_status (*call)(void *);
+    void *argument;
+    vivace_status status;
+} deep_call;
+
+static void *make_call(void *argument) {
+    deep_call *deep = argument;
+    deep->status = deep->call(deep->argument);
+    return NULL;
+}
+
+vivace_status vv_call_deep(vv_context *context, size_t depth, vivace_status (*call)(void *),
+                           void *argument) {
+    if (depth <= SAFE_DEPTH)
+        return call(argument);
+    deep_call deep = {call, argument, VIVACE_OK};
+    pthread_t thread;
+    if (!start_thread(&thread, STACK_SIZE + depth * FRAME_SIZE, make_call, &deep))
+        return VV_FAIL(context, VIVACE_NO_MEMORY, "out of memory: cannot start a thread");
+    pthread_join(thread, NULL);
+    return deep.status;
 }

@@ -14,6 +14,11 @@ typedef void vv_task_fn(void *job, size_t task, unsigned worker);
  * so this never fails. */
 void vv_parallel(vv_context *context, unsigned workers, size_t count, vv_task_fn *task, void *job);
 
+/* Makes a call that recurses this deep: if need be on a thread of its own, as the caller's stack
+ * may be small. */
+vivace_status vv_call_deep(vv_context *context, size_t depth, vivace_status (*call)(void *),
+                           void *argument);
+
 /* One turn of a loop that waits for another thread. After many, it yields the core. */
 void vv_relax(unsigned spins);
 

@@ -71,19 +71,17 @@ VV_INLINE uint64_t vv_matching_tags(uint64_t tags, uint64_t hash) {
 
 /* The index that the key most likely has, or 0. Branch-free, for prefetching the item. */
 VV_INLINE uint32_t vv_likely_index(const vv_table *table, uint64_t hash) {
-    static const uint32_t none = 0;
     const vv_bucket *bucket = vv_home_bucket(table, hash);
     uint64_t matches = vv_matching_tags(__atomic_load_n(&bucket->tags, __ATOMIC_ACQUIRE), hash);
-    uintptr_t found =
-        (uintptr_t)bucket->ids + (unsigned)__builtin_ctzll(matches | 1ULL << 63) / 8 * 4;
-    uintptr_t missing = (uintptr_t)&none;
-    return *(const uint32_t *)(missing ^ ((found ^ missing) & -(uintptr_t)(matches != 0)));
+    /* Without a match this reads a slot that another thread may be filling, and drops it. */
+    unsigned slot = (unsigned)__builtin_ctzll(matches | UINT64_C(1) << 47) / 8;
+    return __atomic_load_n(&bucket->ids[slot], __ATOMIC_RELAXED) & -(uint32_t)(matches != 0);
 }
 
 /* Enters an index in a bucket that has room, and unlocks it. */
 VV_INLINE void vv_bucket_add(vv_bucket *bucket, uint64_t tags, uint64_t hash, uint32_t index) {
     unsigned count = vv_tag_count(tags);
-    bucket->ids[count] = index;
+    __atomic_store_n(&bucket->ids[count], index, __ATOMIC_RELAXED);
     __atomic_store_n(&bucket->tags, tags + (vv_tag_of(hash) << 8 * count) + (UINT64_C(1) << 48),
                      __ATOMIC_RELEASE);
 }

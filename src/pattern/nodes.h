@@ -82,7 +82,8 @@ vivace_status vv_nodes_leaf(vv_nodes *store, const vv_leaf *leaf, uint32_t *id);
 vivace_status vv_nodes_grow(vv_nodes *store, size_t spare);
 
 /* Keeps the tree under `*root`, which is renumbered, and as much of the newest futures as fills
- * `share` of the tables. Every other id is void afterwards. Allocates nothing. */
+ * `share` of the tables. Every other id is void afterwards. Allocates nothing, and recurses as deep
+ * as the tree. */
 void vv_nodes_collect(vv_nodes *store, uint32_t *root, double share);
 
 /* The fuller table's share that is in use. */

@@ -1,6 +1,7 @@
 /* Moving cells between trees and blocks. A node of zone size lies VV_TREE_TOP rows below a zone. */
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "pattern/tree.h"
 
 enum {
@@ -241,18 +242,25 @@ static vivace_status merge(vv_nodes *store, uint32_t *id, uint32_t patch, vv_rec
     return vv_nodes_join(store, quad, id);
 }
 
-/* Merges in the root's quadrant i, or in the part of that which touches the centre. */
+/* Merges in the part of the root's quadrant i that is within reach, which touches the centre.
+ * `path` has room for a node of each level above that part. */
 static vivace_status merge_quadrant(vv_nodes *store, uint32_t *id, uint32_t patch, unsigned level,
-                                    int i, const vv_rect *rect) {
-    if (level <= WIDE_LEVEL) {
-        vv_wide side = (vv_wide)1 << level;
-        vv_rect around = {-side, VV_TREE_TOP - side, side, VV_TREE_TOP + side};
-        return merge(store, id, patch, quadrant_of(around, i), *rect);
+                                    int i, vv_rect rect, uint32_t *path) {
+    size_t depth = 0;
+    for (; level > WIDE_LEVEL; level--) {
+        path[depth++] = *id;
+        *id = vv_node_at(store, *id)->quad.child[VV_SE - i];
+        patch = vv_node_at(store, patch)->quad.child[VV_SE - i];
     }
-    vv_quad quad = vv_node_at(store, *id)->quad;
-    VV_TRY(merge_quadrant(store, &quad.child[VV_SE - i],
-                          vv_node_at(store, patch)->quad.child[VV_SE - i], level - 1, i, rect));
-    return vv_nodes_join(store, quad, id);
+    vv_wide side = (vv_wide)1 << level;
+    vv_rect around = {-side, VV_TREE_TOP - side, side, VV_TREE_TOP + side};
+    VV_TRY(merge(store, id, patch, quadrant_of(around, i), rect));
+    while (depth > 0) {
+        vv_quad quad = vv_node_at(store, path[--depth])->quad;
+        quad.child[VV_SE - i] = *id;
+        VV_TRY(vv_nodes_join(store, quad, id));
+    }
+    return VIVACE_OK;
 }
 
 vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks) {
@@ -264,8 +272,12 @@ vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks
     VV_TRY(vv_tree_expand(&patch, tree->level));
     VV_TRY(vv_tree_expand(tree, patch.level));
     vv_quad root = vv_node_at(store, tree->root)->quad;
-    for (int i = 0; i < 4; i++)
-        VV_TRY(merge_quadrant(store, &root.child[i], vv_node_at(store, patch.root)->quad.child[i],
-                              tree->level - 1, i, &rect));
+    uint32_t *path = vv_allocate(store->context, tree->level, sizeof *path);
+    vivace_status status = path ? VIVACE_OK : VIVACE_NO_MEMORY;
+    for (int i = 0; i < 4 && status == VIVACE_OK; i++)
+        status = merge_quadrant(store, &root.child[i], vv_node_at(store, patch.root)->quad.child[i],
+                                tree->level - 1, i, rect, path);
+    vv_release(store->context, path);
+    VV_TRY(status);
     return vv_nodes_join(store, root, &tree->root);
 }

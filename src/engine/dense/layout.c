@@ -10,7 +10,7 @@ enum {
 };
 
 static uint64_t divide_up(uint64_t value, uint64_t divisor) {
-    return (value + divisor - 1) / divisor;
+    return (value + divisor - 1) / divisor; // NOLINT(*DivideZero): lanes, parts and sides are not 0
 }
 
 static vv_axis cut_axis(uint64_t cells, uint64_t parts, bool wraps) {

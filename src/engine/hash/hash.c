@@ -7,6 +7,7 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "engine/engine.h"
 #include "engine/hash/solver.h"
 
@@ -21,6 +22,7 @@ typedef struct hash {
     vv_engine engine;
     vv_tree tree;
     vv_solver solver;
+    vv_run *run;          /* during an advance */
     unsigned longest;     /* exponent of a step */
     unsigned collections; /* during the current step */
     double step_seconds, last_step_seconds, seconds;
@@ -57,7 +59,8 @@ static void release(vv_engine *engine) {
 }
 
 /* Frees some of the store. Fails if the pattern alone all but fills it. */
-static vivace_status collect(hash *self) {
+static vivace_status collect(void *engine) {
+    hash *self = engine;
     vv_nodes *store = self->tree.store;
     vv_nodes_collect(store, &self->tree.root, KEPT_SHARE);
     if (vv_nodes_fullness(store) > (KEPT_SHARE + CROWDED_SHARE) / 2)
@@ -108,8 +111,10 @@ static void finish_step(hash *self, unsigned exponent) {
     self->collections = 0;
 }
 
-static vivace_status advance(vv_engine *engine, vv_run *run) {
-    hash *self = (hash *)engine;
+static vivace_status take_steps(void *argument) {
+    hash *self = argument;
+    vv_engine *engine = &self->engine;
+    vv_run *run = self->run;
     while (vv_run_continues(run)) {
         if (self->tree.root == 0) {
             vv_run_skip_periods(run, 1);
@@ -141,6 +146,13 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
     return VIVACE_OK;
 }
 
+static vivace_status advance(vv_engine *engine, vv_run *run) {
+    hash *self = (hash *)engine;
+    self->run = run;
+    size_t depth = VV_MAX(self->tree.level, vv_int_bit_length(&run->far));
+    return vv_call_deep(engine->context, depth, take_steps, self);
+}
+
 static vivace_status read_cells(vv_engine *engine, vv_rect rect, vv_blocks *blocks) {
     vivace_int zero;
     zero.size = 0;
@@ -152,7 +164,7 @@ static vivace_status write_cells(vv_engine *engine, vv_rect rect, const vv_block
     vivace_status status = vv_tree_write(&self->tree, rect, blocks);
     if (status != VIVACE_NO_MEMORY)
         return status;
-    VV_TRY(collect(self));
+    VV_TRY(vv_call_deep(engine->context, self->tree.level, collect, self));
     return vv_tree_write(&self->tree, rect, blocks);
 }
 
