@@ -36,6 +36,11 @@ VV_INLINE uint64_t vv_count_bits(const uint64_t *words, size_t count) {
     return total;
 }
 
+/* The bit planes that hold this many states. */
+VV_INLINE unsigned vv_planes_for(unsigned states) {
+    return 32 - (unsigned)__builtin_clz(states - 1);
+}
+
 /* The 64 bits from bit `at` on. Reads the word after the one that holds it. */
 VV_INLINE uint64_t vv_bits_at(const uint64_t *words, size_t at) {
     return words[at / 64] >> at % 64 | words[at / 64 + 1] << 1 << (63 - at % 64);

@@ -100,7 +100,8 @@ vivace_status vv_driver_prepare(vv_driver *driver, double generations) {
         return next && next != driver->engine->type ? move_to(driver, next, generations)
                                                     : VIVACE_OK;
     driver->chooser.failed = 0; /* cells at rest may have changed since */
-    return start_engine(driver, first_engine(driver, generations), generations);
+    const vv_engine_type *first = first_engine(driver, generations);
+    return start_engine(driver, first ? first : &vv_tiles_engine, generations);
 }
 
 /* One call of vv_driver_advance(). */
@@ -165,7 +166,7 @@ vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations
         return VIVACE_OK;
     VV_TRY(vv_poll(driver->context));
     journey j;
-    vv_run_init(&j.run, driver->context, generations);
+    vv_run_init(&j.run, driver->context, generations, vv_int_bit(&driver->pattern.generation, 0));
     vivace_int_add(&j.target, &driver->pattern.generation, generations);
     j.generations = j.left = vv_int_to_double(generations);
     VV_TRY(vv_driver_prepare(driver, j.left));

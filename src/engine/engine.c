@@ -11,8 +11,24 @@ const vv_engine_type *vv_engine_type_at(size_t index) {
     return index < VV_COUNT(types) ? types[index] : NULL;
 }
 
+bool vv_engine_runs(const vv_engine_type *type, const vv_rule *rule) {
+    return type->runs ? type->runs(rule) : rule->life_like && vv_grid_is_plain(rule->grid);
+}
+
+static vivace_status refuse_rule(vv_context *context, const vv_engine_type *type,
+                                 const vv_rule *rule) {
+    vv_explain(context, "the %s engine cannot run %.200s; use auto", type->name, rule->text);
+    const vv_engine_type *other = NULL;
+    for (size_t i = 0; (other = vv_engine_type_at(i)); i++)
+        if (vv_engine_runs(other, rule) && !other->accepts)
+            vv_explain(context, "%s or %s", context->message, other->name);
+    return VIVACE_UNSUPPORTED;
+}
+
 vivace_status vv_engine_create(vv_context *context, const vv_engine_type *type, const vv_rule *rule,
                                vv_cells *cells, vv_engine **engine) {
+    if (!vv_engine_runs(type, rule))
+        return refuse_rule(context, type, rule);
     if (type->accepts)
         VV_TRY(type->accepts(context, rule));
     VV_TRY(type->takes_tree ? vv_cells_to_tree(cells) : vv_cells_to_blocks(cells));

@@ -49,8 +49,10 @@ typedef struct vv_engine_type {
 
     bool takes_tree; /* the form in which it loads cells; otherwise blocks */
 
-    /* Fails, with the reason, if the engine cannot run this rule and grid here. NULL if it runs
-     * them all. */
+    /* Whether it can run a rule on its grid. NULL means life-like rules on plain grids. */
+    bool (*runs)(const vv_rule *rule);
+
+    /* Fails, with the reason, if it cannot run such a rule here and now. NULL if it always can. */
     vivace_status (*accepts)(vv_context *context, const vv_rule *rule);
 
     /* Fills a struct that is zeroed after its vv_engine. `release` follows even a failure. */
@@ -90,6 +92,8 @@ extern const vv_engine_type vv_tiles_engine, vv_dense_engine, vv_hash_engine;
 
 /* The engines in this build, counted from 0; NULL past the last. */
 const vv_engine_type *vv_engine_type_at(size_t index);
+
+bool vv_engine_runs(const vv_engine_type *type, const vv_rule *rule);
 
 /* May change the form of the cells. */
 vivace_status vv_engine_create(vv_context *context, const vv_engine_type *type, const vv_rule *rule,

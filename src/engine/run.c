@@ -17,8 +17,9 @@ static void refill(vv_run *run) {
     vv_int_add_wide(&run->far, -(vv_wide)moved);
 }
 
-void vv_run_init(vv_run *run, vv_context *context, const vivace_int *generations) {
+void vv_run_init(vv_run *run, vv_context *context, const vivace_int *generations, bool odd) {
     run->context = context;
+    run->odd = odd;
     run->near = 0;
     vv_int_copy(&run->far, generations);
     refill(run);
@@ -39,6 +40,7 @@ void vv_run_allow(vv_run *run, uint64_t generations, double deadline) {
 
 void vv_run_count(vv_run *run, uint64_t generations, double seconds) {
     run->near -= generations;
+    run->odd ^= generations & 1;
     run->allowance -= run->allowance == VV_UNLIMITED ? 0 : generations;
     run->done += (double)generations;
     refill(run);
@@ -69,6 +71,7 @@ void vv_run_count_power(vv_run *run, unsigned exponent) {
     vv_run_left(run, &run->far);
     vivace_int_subtract(&run->far, &run->far, &step);
     run->near = 0;
+    run->odd ^= exponent == 0;
     refill(run);
     run->allowance -= run->allowance == VV_UNLIMITED ? 0 : step.limbs[0];
     run->done += vv_int_to_double(&step);
@@ -78,5 +81,6 @@ void vv_run_count_power(vv_run *run, unsigned exponent) {
 void vv_run_skip_periods(vv_run *run, uint64_t period) {
     vv_run_left(run, &run->far);
     run->near = vv_int_remainder(&run->far, period);
+    run->odd ^= vv_int_bit(&run->far, 0) ^ (run->near & 1);
     run->far.size = 0;
 }

@@ -20,9 +20,10 @@ typedef struct vv_run {
     double deadline;    /* on vv_now()'s clock; the slice also ends here */
     double unclocked;   /* estimated seconds of work since the clock was read */
     bool late;
+    bool odd; /* the current generation is, which rules with B0 need to know */
 } vv_run;
 
-void vv_run_init(vv_run *run, vv_context *context, const vivace_int *generations);
+void vv_run_init(vv_run *run, vv_context *context, const vivace_int *generations, bool odd);
 
 void vv_run_left(const vv_run *run, vivace_int *generations);
 
@@ -51,5 +52,6 @@ void vv_run_count_power(vv_run *run, unsigned exponent);
 /* Looks at the clock and the cancel flag. Safe from any thread. */
 bool vv_run_is_late(const vv_run *run);
 
-/* Drops all the whole periods from what is left, for a pattern that is known to repeat. */
+/* Drops all the whole periods from what is left, for a pattern that is known to repeat. Under a
+ * rule that alternates, the period must be even unless the pattern is empty. */
 void vv_run_skip_periods(vv_run *run, uint64_t period);

@@ -166,8 +166,7 @@ static void put_comments(vv_sink *sink, vv_text rest) {
 }
 
 static void put_header(vv_sink *sink, const vv_pattern *pattern) {
-    char rule[VV_MAX_RULE_TEXT + 1];
-    vv_rule_text(&pattern->rule, rule);
+    const char *rule = pattern->rule.text;
     vv_sink_put(sink, "[M2] (vivace " VIVACE_VERSION ")\n#R ");
     vv_sink_put(sink, rule);
     if (pattern->generation.size != 0)

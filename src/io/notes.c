@@ -246,8 +246,7 @@ void vv_write_comments(vv_sink *sink, const char *mark, const vv_pattern *patter
 }
 
 void vv_write_rule(vv_sink *sink, const char *mark, const vv_pattern *pattern) {
-    char rule[VV_MAX_RULE_TEXT + 1];
-    vv_rule_text(&pattern->rule, rule);
+    const char *rule = pattern->rule.text;
     if (strcmp(rule, "B3/S23") == 0)
         return;
     vv_sink_put(sink, mark);

@@ -104,8 +104,7 @@ static void put_header(vv_sink *sink, const vv_pattern *pattern, const vv_rows *
     if (pattern->comments)
         vv_sink_put_text(sink,
                          (vv_text){pattern->comments, pattern->comments + pattern->comments_size});
-    char rule[VV_MAX_RULE_TEXT + 1];
-    vv_rule_text(&pattern->rule, rule);
+    const char *rule = pattern->rule.text;
     vv_sink_put_int(sink, "x = ", &box.width);
     vv_sink_put_int(sink, ", y = ", &box.height);
     vv_sink_put(sink, ", rule = ");

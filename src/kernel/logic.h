@@ -24,5 +24,9 @@ typedef struct vv_logic {
     uint32_t terms;
 } vv_logic;
 
+/* For the outcomes of each number of neighbours, as bits. */
+vv_logic vv_logic_for(unsigned birth, unsigned survival);
+
+/* For a life-like rule. */
 struct vv_rule;
 vv_logic vv_logic_of(const struct vv_rule *rule);

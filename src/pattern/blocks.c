@@ -5,7 +5,7 @@
 #include "base/bits.h"
 
 vv_blocks vv_blocks_empty(vv_context *context, unsigned states) {
-    unsigned planes = 32 - (unsigned)__builtin_clz(states - 1);
+    unsigned planes = vv_planes_for(states);
     size_t item_size = sizeof(uint64_t) * VV_ZONE * planes;
     return (vv_blocks){{.context = context, .item_size = item_size}, planes};
 }
@@ -19,8 +19,8 @@ uint64_t *vv_blocks_touch(vv_blocks *blocks, vv_key zone) {
     return id ? vv_block(blocks, id) : NULL;
 }
 
-void vv_blocks_get_patch(const vv_blocks *blocks, vv_wide x, vv_wide y, uint64_t *rows,
-                         int height) {
+void vv_blocks_get_plane(const vv_blocks *blocks, unsigned plane, vv_wide x, vv_wide y,
+                         uint64_t *rows, int height) {
     if (blocks->directory.count == 0) {
         memset(rows, 0, (size_t)height * sizeof *rows);
         return;
@@ -29,6 +29,7 @@ void vv_blocks_get_patch(const vv_blocks *blocks, vv_wide x, vv_wide y, uint64_t
     for (int done = 0, count; done < height; done += count) {
         int top = (int)((y + done) & (VV_ZONE - 1));
         count = VV_MIN(height - done, VV_ZONE - top);
+        top += (int)plane * VV_ZONE;
         vv_key zone = vv_zone_of(x, y + done);
         vv_key next = {zone.x + 1, zone.y};
         const uint64_t *west = vv_block(blocks, vv_directory_find(&blocks->directory, zone));
@@ -55,12 +56,13 @@ static vivace_status add_rows(vv_blocks *blocks, vv_key zone, int top, const uin
     return VIVACE_OK;
 }
 
-vivace_status vv_blocks_add_patch(vv_blocks *blocks, vv_wide x, vv_wide y, const uint64_t *rows,
-                                  int height) {
+vivace_status vv_blocks_add_plane(vv_blocks *blocks, unsigned plane, vv_wide x, vv_wide y,
+                                  const uint64_t *rows, int height) {
     int shift = (int)(x & (VV_ZONE - 1));
     for (int done = 0, count; done < height; done += count) {
         int top = (int)((y + done) & (VV_ZONE - 1));
         count = VV_MIN(height - done, VV_ZONE - top);
+        top += (int)plane * VV_ZONE;
         vv_key zone = vv_zone_of(x, y + done);
         vv_key next = {zone.x + 1, zone.y};
         VV_TRY(add_rows(blocks, zone, top, rows + done, count, shift, 0));

@@ -43,10 +43,21 @@ static inline vv_search vv_blocks_search(const vv_blocks *blocks, vv_rect rect) 
 uint64_t *vv_blocks_touch(vv_blocks *blocks, vv_key zone);
 
 /* A patch is up to 64 rows of 64 cells at any position, with the cell at x in bit 0. These read
- * one from the first plane, and OR one into it. */
-void vv_blocks_get_patch(const vv_blocks *blocks, vv_wide x, vv_wide y, uint64_t *rows, int height);
-vivace_status vv_blocks_add_patch(vv_blocks *blocks, vv_wide x, vv_wide y, const uint64_t *rows,
-                                  int height);
+ * one from a plane, and OR one into it; the short forms take the first plane. */
+void vv_blocks_get_plane(const vv_blocks *blocks, unsigned plane, vv_wide x, vv_wide y,
+                         uint64_t *rows, int height);
+vivace_status vv_blocks_add_plane(vv_blocks *blocks, unsigned plane, vv_wide x, vv_wide y,
+                                  const uint64_t *rows, int height);
+
+static inline void vv_blocks_get_patch(const vv_blocks *blocks, vv_wide x, vv_wide y,
+                                       uint64_t *rows, int height) {
+    vv_blocks_get_plane(blocks, 0, x, y, rows, height);
+}
+
+static inline vivace_status vv_blocks_add_patch(vv_blocks *blocks, vv_wide x, vv_wide y,
+                                                const uint64_t *rows, int height) {
+    return vv_blocks_add_plane(blocks, 0, x, y, rows, height);
+}
 
 /* Makes the cells of `rect` equal to those that `from`, with as many planes, has there. Changes
  * nothing on failure. */

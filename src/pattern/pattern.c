@@ -3,7 +3,7 @@
 #include "base/memory.h"
 
 void vv_pattern_init(vv_pattern *pattern, vv_context *context) {
-    pattern->rule = VV_LIFE;
+    vv_rule_set_life(&pattern->rule);
     pattern->generation.size = 0;
     vv_cells_init(&pattern->cells, context, pattern->rule.states);
     pattern->comments = NULL;

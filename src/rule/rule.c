@@ -192,6 +192,36 @@ static vivace_status read_grid(parser *p, vv_text text) {
     return VIVACE_OK;
 }
 
+static char *write_counts(char *to, const char *label, unsigned counts) {
+    to = stpcpy(to, label);
+    for (int count = 0; count <= 8; count++)
+        if (counts >> count & 1)
+            *to++ = (char)('0' + count);
+    *to = '\0';
+    return to;
+}
+
+static void complete(vv_rule *rule) {
+    rule->life_like = true;
+    for (unsigned i = 0; i < 512; i++) {
+        unsigned outcomes = i & 16 ? rule->survival : rule->birth;
+        rule->maps[0].bits[i / 64] |= (uint64_t)(outcomes >> __builtin_popcount(i & ~16U) & 1)
+                                      << i % 64;
+    }
+    rule->maps[1] = rule->maps[0];
+    char *text = rule->text;
+    char *end = write_counts(write_counts(text, "B", rule->birth), "/S", rule->survival);
+    if (rule->grid.topology != VV_OPEN)
+        (void)snprintf(end, (size_t)(text + VV_MAX_RULE_TEXT - end), ":%c%" PRId64 ",%" PRId64,
+                       rule->grid.topology == VV_TORUS ? 'T' : 'P', rule->grid.width,
+                       rule->grid.height);
+}
+
+void vv_rule_set_life(vv_rule *rule) {
+    *rule = (vv_rule){.states = 2, .birth = 1 << 3, .survival = 1 << 2 | 1 << 3};
+    complete(rule);
+}
+
 vivace_status vv_rule_parse(vv_context *context, const char *text, size_t length, vv_rule *rule) {
     parser p = {context, vv_text_trim((vv_text){text, text + length}), {.states = 2}, NULL};
     if (vv_text_size(p.whole) > VV_MAX_RULE_TEXT)
@@ -204,23 +234,7 @@ vivace_status vv_rule_parse(vv_context *context, const char *text, size_t length
     if (p.missing)
         return VV_FAIL(context, VIVACE_UNSUPPORTED, "rule %s: %s are not supported yet",
                        vv_quote(p.whole).text, p.missing);
+    complete(&p.rule);
     *rule = p.rule;
     return VIVACE_OK;
-}
-
-static char *write_counts(char *to, const char *label, unsigned counts) {
-    to = stpcpy(to, label);
-    for (int count = 0; count <= 8; count++)
-        if (counts >> count & 1)
-            *to++ = (char)('0' + count);
-    *to = '\0';
-    return to;
-}
-
-void vv_rule_text(const vv_rule *rule, char text[VV_MAX_RULE_TEXT + 1]) {
-    char *end = write_counts(write_counts(text, "B", rule->birth), "/S", rule->survival);
-    if (rule->grid.topology != VV_OPEN)
-        (void)snprintf(end, (size_t)(text + VV_MAX_RULE_TEXT - end), ":%c%" PRId64 ",%" PRId64,
-                       rule->grid.topology == VV_TORUS ? 'T' : 'P', rule->grid.width,
-                       rule->grid.height);
 }

@@ -1,34 +1,53 @@
-/* A rule and the grid that it runs on, parsed once from any spelling. */
+/* A rule and the grid that it runs on, parsed once from any spelling. It is a plain value, but for
+ * `tree`, which belongs to the pattern that has the rule. */
 #pragma once
 
-#include "base/rect.h"
+#include "rule/grid.h"
 
-typedef enum vv_topology { VV_OPEN, VV_PLANE, VV_TORUS } vv_topology;
+enum { VV_MAX_RULE_TEXT = 2000 };
 
-enum { VV_MAX_GRID_SIDE = 2000000000, VV_MAX_RULE_TEXT = 2000 };
+typedef enum vv_family {
+    VV_BINARY, /* two states, and `maps` is all there is */
+    /* These add states to a rule in `maps`, which says what the live cells do. */
+    VV_GENERATIONS,
+    VV_HISTORY,
+    VV_SUPER,
+    VV_INVESTIGATOR,
+    VV_RANGE, /* Larger than Life and HROT, which `text` describes */
+    VV_TREE,  /* from a rule file, or built in */
+} vv_family;
 
-typedef struct vv_grid {
-    vv_topology topology;
-    int64_t width, height; /* at least 1 unless the grid is open */
-} vv_grid;
+/* Bit i % 64 of word i / 64 is the next state for neighbourhood i, whose bits from high to low are
+ * NW N NE W C E SW S SE. Bit 0 is never set: for B0 the map is Golly's substitute, which works on
+ * the stored cells and keeps the background dead. */
+typedef struct vv_map {
+    uint64_t bits[8];
+} vv_map;
+
+static inline bool vv_map_at(const vv_map *map, unsigned neighbourhood) {
+    return map->bits[neighbourhood / 64] >> neighbourhood % 64 & 1;
+}
 
 typedef struct vv_rule {
-    uint16_t birth, survival; /* bit n: with n live neighbours; birth never has bit 0 */
-    unsigned states;          /* 2 to 256 */
+    vv_family family;
+    unsigned states; /* 2 to 256 */
     vv_grid grid;
+
+    vv_map maps[2];  /* for the step from an even generation, and from an odd one */
+    bool alternates; /* they differ; for a range rule, its two steps do */
+
+    /* Set for a binary rule that does not alternate and only counts all eight neighbours. Bit n of
+     * the two masks is then the outcome for n of them. */
+    bool life_like;
+    uint16_t birth, survival;
+
+    struct vv_rule_tree *tree;       /* NULL until the rule's file has been loaded */
+    char text[VV_MAX_RULE_TEXT + 1]; /* canonical, with the grid */
 } vv_rule;
 
-#define VV_LIFE ((vv_rule){.birth = 1 << 3, .survival = 1 << 2 | 1 << 3, .states = 2})
+/* Makes it B3/S23 on the open plane. */
+void vv_rule_set_life(vv_rule *rule);
 
-/* Leaves `rule` alone on failure. The message quotes the text and says what is wrong. */
+/* Allocates nothing, and leaves `rule` alone on failure. The message quotes the text and says what
+ * is wrong. */
 vivace_status vv_rule_parse(vv_context *context, const char *text, size_t length, vv_rule *rule);
-
-/* Writes the canonical form. */
-void vv_rule_text(const vv_rule *rule, char text[VV_MAX_RULE_TEXT + 1]);
-
-/* The cells of a grid, centred as in Golly. */
-static inline vv_rect vv_grid_rect(vv_grid grid) {
-    if (grid.topology == VV_OPEN)
-        return VV_EVERYWHERE;
-    return vv_rect_at(-(grid.width / 2), -(grid.height / 2), grid.width, grid.height);
-}

@@ -65,7 +65,7 @@ static vivace_status apply_edit(vivace_universe *universe, vv_rect rect) {
     vv_blocks *edit = &universe->transit;
     if (!vv_rect_holds(grid, rect) && !vv_rect_holds(grid, vv_blocks_bounds(edit)))
         return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
-                       "a live cell would be outside the grid of %s", universe->rule_text);
+                       "a live cell would be outside the grid of %s", vivace_rule(universe));
     rect = vv_rect_meet(rect, grid);
     if (vv_rect_is_empty(rect))
         return VIVACE_OK;
@@ -111,7 +111,7 @@ vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, doub
     VV_TRY(bring_within_reach(universe, rect, &local));
     if (!vv_rect_holds(grid_of(universe), local))
         return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
-                       "the soup would reach outside the grid of %s", universe->rule_text);
+                       "the soup would reach outside the grid of %s", vivace_rule(universe));
     return finish_edit(universe, local,
                        vv_blocks_add_soup(&universe->transit, local, density, seed));
 }

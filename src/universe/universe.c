@@ -15,7 +15,6 @@ vivace_options vivace_defaults(void) {
 
 static void note_rule(vivace_universe *universe) {
     const vv_rule *rule = &universe->driver.pattern.rule;
-    vv_rule_text(rule, universe->rule_text);
     vv_blocks_release(&universe->transit);
     universe->transit = vv_blocks_empty(&universe->context, rule->states);
 }
@@ -149,7 +148,7 @@ vivace_status vivace_set_rule(vivace_universe *universe, const char *rule) {
 }
 
 const char *vivace_rule(const vivace_universe *universe) {
-    return universe->rule_text;
+    return universe->driver.pattern.rule.text;
 }
 
 bool vivace_grid(const vivace_universe *universe, vivace_rect *grid) {

@@ -12,7 +12,6 @@ struct vivace_universe {
     vivace_change *changes; /* the list that vivace_advance_with_changes() last gave out */
     size_t change_capacity;
     char *rules_dir;
-    char rule_text[VV_MAX_RULE_TEXT + 1];
 };
 
 /* Takes over a pattern in place of the current one, and leaves `pattern` empty. */

@@ -59,9 +59,8 @@ static double horizon(const vv_auto *self, double left) {
     return VV_MIN(VV_MAX(left, self->generations - self->stride), 1e100);
 }
 
-static bool may_hash(const vv_auto *self, vv_context *context, const vv_rule *rule) {
-    return !(self->failed & bit_of(&vv_hash_engine)) &&
-           vv_hash_engine.accepts(context, rule) == VIVACE_OK;
+static bool may_hash(const vv_auto *self, const vv_rule *rule) {
+    return !(self->failed & bit_of(&vv_hash_engine)) && vv_engine_runs(&vv_hash_engine, rule);
 }
 
 typedef struct choice {
@@ -89,7 +88,8 @@ static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *
     }
     const vv_engine_type *type = NULL;
     for (size_t i = 0; (type = vv_engine_type_at(i)); i++) {
-        if (type == current || !type->forecast || self->failed >> i & 1)
+        if (type == current || !type->forecast || self->failed >> i & 1 ||
+            !vv_engine_runs(type, rule))
             continue;
         choice option = consider(self, type, context, rule, survey);
         const vv_forecast *cost = &option.forecast;
@@ -104,7 +104,7 @@ static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *
 
 const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, const vv_rule *rule,
                                     const vv_cells *cells, double left) {
-    bool hashable = may_hash(self, context, rule);
+    bool hashable = may_hash(self, rule);
     vv_survey survey = {.stride = self->stride};
     const vv_engine_type *type = NULL;
     if (!(cells->tree.store && hashable) && vv_survey_cells(cells, &survey))
@@ -176,7 +176,7 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     self->watched = 0;
     if (engine->rule.grid.topology != VV_OPEN)
         look_for_cycle(self, engine, &survey, best.forecast.to_move, left);
-    if (!may_hash(self, context, &engine->rule))
+    if (!may_hash(self, &engine->rule))
         return best.type;
     take_temperature(self, engine, &survey);
     if (best.type == engine->type && deserves_trial(self, &survey, best.forecast.to_move, ahead))

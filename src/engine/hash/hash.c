@@ -28,11 +28,8 @@ typedef struct hash {
     double step_seconds, last_step_seconds, seconds;
 } hash;
 
-static vivace_status accepts(vv_context *context, const vv_rule *rule) {
-    if (rule->grid.topology == VV_OPEN)
-        return VIVACE_OK;
-    return VV_FAIL(context, VIVACE_UNSUPPORTED,
-                   "the hash engine runs only the open plane; dense and tiles run bounded grids");
+static bool runs(const vv_rule *rule) {
+    return rule->life_like && rule->grid.topology == VV_OPEN;
 }
 
 static vivace_status load(vv_engine *engine, const vv_cells *cells) {
@@ -185,7 +182,7 @@ const vv_engine_type vv_hash_engine = {
     .name = "hash",
     .size = sizeof(hash),
     .takes_tree = true,
-    .accepts = accepts,
+    .runs = runs,
     .load = load,
     .release = release,
     .advance = advance,

@@ -1,0 +1,52 @@
+#include "kernel/program.h"
+
+#include "base/bits.h"
+
+enum { CENTRE = 1 << 4 };
+
+static bool only_counts(const vv_map *map, uint16_t outcomes[2]) {
+    for (unsigned i = 0; i < 512; i++)
+        outcomes[(i & CENTRE) != 0] |= vv_map_at(map, i) << __builtin_popcount(i & ~CENTRE);
+    for (unsigned i = 0; i < 512; i++)
+        if ((outcomes[(i & CENTRE) != 0] >> __builtin_popcount(i & ~CENTRE) & 1) !=
+            vv_map_at(map, i))
+            return false;
+    return true;
+}
+
+/* `crossings` has three bits for each place along the lines, the first lowest. */
+static unsigned neighbourhood_of(unsigned crossings, vv_lines_are lines_are) {
+    unsigned neighbourhood = 0;
+    for (unsigned place = 0; place < 3; place++)
+        for (unsigned line = 0; line < 3; line++) {
+            unsigned cell = lines_are == VV_ROWS ? 3 * line + place : 3 * place + line;
+            neighbourhood |= (crossings >> (3 * place + line) & 1) << (8 - cell);
+        }
+    return neighbourhood;
+}
+
+static void prepare_step(vv_binary_step *step, const vv_map *map, vv_lines_are lines_are) {
+    uint16_t outcomes[2] = {0};
+    step->counts = only_counts(map, outcomes);
+    if (step->counts)
+        step->logic = vv_logic_for(outcomes[0], outcomes[1]);
+    for (unsigned i = 0; i < 512 && !step->counts; i++)
+        step->table[i % 64] |= vv_map_at(map, neighbourhood_of(i, lines_are)) << i / 64;
+}
+
+void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are lines_are) {
+    *program = (vv_program){.family = rule->family,
+                            .states = rule->states,
+                            .planes = vv_planes_for(rule->states),
+                            .life_like = rule->life_like,
+                            .lines_are = lines_are,
+                            .tree = rule->tree};
+    if (rule->life_like)
+        program->steps[0] = (vv_binary_step){.counts = true, .logic = vv_logic_of(rule)};
+    else if (rule->family != VV_TREE)
+        prepare_step(&program->steps[0], &rule->maps[0], lines_are);
+    if (rule->alternates)
+        prepare_step(&program->steps[1], &rule->maps[1], lines_are);
+    else
+        program->steps[1] = program->steps[0];
+}
