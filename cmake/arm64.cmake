@@ -3,7 +3,7 @@ set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
 
-set(root ${CMAKE_BINARY_DIR}/libraries)
+get_filename_component(root ${CMAKE_CURRENT_LIST_DIR}/../build-arm/libraries ABSOLUTE)
 set(libraries ${root}/usr/lib/aarch64-linux-gnu)
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${root})
 set(ENV{PKG_CONFIG_LIBDIR} ${libraries}/pkgconfig)
