@@ -26,6 +26,9 @@ vivace_status vv_driver_rest(vv_driver *driver) {
 }
 
 vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks) {
+    rect = vv_rect_meet(rect, vv_grid_rect(driver->pattern.rule.grid));
+    if (vv_rect_is_empty(rect))
+        return VIVACE_OK;
     if (driver->engine)
         return driver->engine->type->read(driver->engine, rect, blocks);
     return vv_cells_read(&driver->pattern.cells, rect, blocks);

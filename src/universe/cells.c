@@ -36,12 +36,11 @@ vivace_status vivace_get_cells(vivace_universe *universe, vivace_rect rect, uint
     if (vv_rect_is_empty(local))
         return VIVACE_OK;
     vv_engine *engine = universe->driver.engine;
-    vv_rect inside = vv_rect_meet(local, grid_of(universe));
     vivace_status status = VIVACE_OK;
     const vv_cells *cells = &universe->driver.pattern.cells;
     bool at_hand = !engine && !cells->tree.store;
-    if (!at_hand && !vv_rect_is_empty(inside))
-        status = vv_driver_read(&universe->driver, inside, &universe->transit);
+    if (!at_hand)
+        status = vv_driver_read(&universe->driver, local, &universe->transit);
     if (status == VIVACE_OK)
         vv_blocks_to_bytes(at_hand ? &cells->blocks : &universe->transit, local, states, stride);
     vv_directory_clear(&universe->transit.directory);
