@@ -51,6 +51,8 @@ foreach(width ${widths})
   target_sources(libvivace PRIVATE $<TARGET_OBJECTS:kernels_${width}>)
 endforeach()
 
+include(cmake/cuda.cmake)
+
 add_subdirectory(cli)
 add_subdirectory(bench)
 add_subdirectory(examples)

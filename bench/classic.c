@@ -223,7 +223,7 @@ static void print_small_jobs(const char *const *engines, size_t count) {
 
 int main(void) {
     const char *all[MAX_ENGINES + 2] = {"auto"};
-    for (size_t i = 0; i < MAX_ENGINES; i++)
+    for (size_t i = 0; i < MAX_ENGINES && strcmp(vivace_engine_name(i), "cuda") != 0; i++)
         all[i + 1] = vivace_engine_name(i);
     print_classic_table(all);
     static const char *const SPARSE[] = {"counts", "pairs", "triplets", "tiles", "auto"};

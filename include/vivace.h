@@ -225,6 +225,19 @@ VIVACE_API vivace_status vivace_advance_big(vivace_universe *universe,
  * Safe to call from any thread and from a signal handler. */
 VIVACE_API void vivace_cancel(vivace_universe *universe);
 
+/* ---- Batches ----------------------------------------------------------------------------- */
+
+/* Advances `count` grids at once. The universe lends its options and its rule, which gives the
+ * size and kind of every grid, as in "B3/S23:T32,32". Its own cells and generation play no part.
+ *
+ * `grids` is count x height x width bytes, each a state. `results` has the same shape and may be
+ * the same array. With `every_generation` it is count x (generations + 1) x height x width instead,
+ * and each grid's part starts with a copy of it. After a failure, some results may be written and
+ * others not. vivace_cancel() stops the call; it reports no progress. */
+VIVACE_API vivace_status vivace_evolve(vivace_universe *universe, const uint8_t *grids,
+                                       size_t count, uint64_t generations, bool every_generation,
+                                       uint8_t *results);
+
 /* ---- Births and deaths ------------------------------------------------------------------- */
 
 /* A birth has `before` 0, and a death has `after` 0. The two always differ. */

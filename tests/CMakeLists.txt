@@ -25,3 +25,15 @@ if(NOT CMAKE_CROSSCOMPILING)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli PROPERTIES ENVIRONMENT VIVACE=$<TARGET_FILE:vivace>)
 endif()
+
+# test_cuda needs a GPU. Its twin runs the same kernels on the CPU, behind a stand-in for the driver.
+set_tests_properties(test_cuda PROPERTIES SKIP_RETURN_CODE 77)
+add_library(fake_cuda SHARED fake_cuda.c)
+target_include_directories(fake_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(fake_cuda PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake)
+add_executable(test_cuda_on_cpu test_cuda.c)
+target_compile_definitions(test_cuda_on_cpu PRIVATE FAKE_GPU)
+target_link_libraries(test_cuda_on_cpu PRIVATE test_support fake_cuda)
+add_test(NAME test_cuda_on_cpu COMMAND test_cuda_on_cpu)

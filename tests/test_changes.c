@@ -6,11 +6,10 @@
 
 static const uint8_t BLINKER[] = {1, 1, 1};
 
-/* Every engine and then "auto"; NULL past that. */
+/* Every engine, with "auto" in place of the one that needs a GPU; NULL past that. */
 static const char *engine_at(size_t index) {
-    if (vivace_engine_name(index))
-        return vivace_engine_name(index);
-    return vivace_engine_name(index - 1) ? "auto" : NULL;
+    const char *name = vivace_engine_name(index);
+    return name && strcmp(name, "cuda") == 0 ? "auto" : name;
 }
 
 /* It runs only the open plane. */

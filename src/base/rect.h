@@ -73,6 +73,10 @@ static inline bool vv_rect_of_box(const vivace_box *box, vv_rect *rect) {
     return fits;
 }
 
+static inline uint64_t vv_divide_up(uint64_t value, uint64_t divisor) {
+    return (value + divisor - 1) / divisor; // NOLINT(*DivideZero): no caller passes 0
+}
+
 /* Division that rounds down, by a positive divisor. */
 static inline vv_wide vv_floor_divide(vv_wide value, int64_t divisor) {
     if (value == (int64_t)value) /* many times faster, and nearly always so */

@@ -1,12 +1,15 @@
 #include "engine/engine.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "engine/counting/counting.h"
+#include "engine/cuda/engine.h"
 
 const vv_engine_type *vv_engine_type_at(size_t index) {
     static const vv_engine_type *const types[] = {
-        &vv_tiles_engine,  &vv_dense_engine, &vv_hash_engine,
-        &vv_counts_engine, &vv_pairs_engine, &vv_triplets_engine,
+        &vv_tiles_engine, &vv_dense_engine,    &vv_hash_engine, &vv_counts_engine,
+        &vv_pairs_engine, &vv_triplets_engine, &vv_cuda_engine,
     };
     return index < VV_COUNT(types) ? types[index] : NULL;
 }
@@ -49,6 +52,19 @@ void vv_engine_destroy(vv_engine *engine) {
         return;
     engine->type->release(engine);
     vv_release(engine->context, engine);
+}
+
+vivace_status vv_engine_advance(vv_engine *engine, uint64_t generations, bool odd) {
+    vivace_int big;
+    vv_int_set_wide(&big, generations);
+    vv_run run;
+    vv_run_init(&run, engine->context, &big, odd);
+    while (run.near > 0) {
+        VV_TRY(vv_poll(engine->context));
+        vv_run_allow(&run, VV_UNLIMITED, INFINITY);
+        VV_TRY(engine->type->advance(engine, &run));
+    }
+    return VIVACE_OK;
 }
 
 vivace_status vv_engine_export(vv_engine *engine, vv_cells *cells) {

@@ -41,6 +41,7 @@ typedef struct vv_forecast {
     double to_move;        /* for loading the cells, or exporting them */
     double to_start;       /* anything else before the first generation */
     double bytes;          /* of the memory budget */
+    bool off_cpu;          /* a device does the work, and the times are real seconds */
 } vv_forecast;
 
 typedef struct vv_engine_type {
@@ -101,6 +102,9 @@ vivace_status vv_engine_create(vv_context *context, const vv_engine_type *type, 
 
 /* Accepts NULL. */
 void vv_engine_destroy(vv_engine *engine);
+
+/* Advances an engine that has no driver, from an odd or even generation. It can be cancelled. */
+vivace_status vv_engine_advance(vv_engine *engine, uint64_t generations, bool odd);
 
 /* Fills empty cells, and leaves them empty on failure. */
 vivace_status vv_engine_export(vv_engine *engine, vv_cells *cells);

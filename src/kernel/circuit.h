@@ -5,6 +5,7 @@
  *   vv_word             a type with the bitwise operators
  *   VV_GATE             the specifiers of an inline function
  *   VV_LUT3(t, x, y, z) only where three-input gates exist: bit 4x + 2y + z of the constant t
+ *   VV_LINEAR(l, x, h)  optionally, a faster l ^ (x & h) where l and h are all zeros or all ones
  *
  * A 3x3 neighbourhood is taken as three parallel lines of three cells. Each line is summed once
  * and serves three neighbourhoods. Whether lines are rows or columns makes no difference.
@@ -78,9 +79,13 @@ VV_GATE vv_line vv_line_of(vv_word before, vv_word cell, vv_word after) {
     return line;
 }
 
+#ifndef VV_LINEAR
+#define VV_LINEAR vv_horner
+#endif
+
 /* The polynomial with four terms in two variables. */
 VV_GATE vv_word vv_quartet(const vv_word *term, vv_word a, vv_word b) {
-    return vv_horner(vv_horner(term[0], a, term[1]), b, vv_horner(term[2], a, term[3]));
+    return vv_horner(VV_LINEAR(term[0], a, term[1]), b, VV_LINEAR(term[2], a, term[3]));
 }
 
 /* Any B/S rule, as the polynomial that vv_logic describes. */
@@ -99,7 +104,7 @@ VV_GATE vv_word vv_polynomial(vv_circuit circuit, const vv_terms *terms, vv_sum 
     if (circuit == VV_CIRCUIT_SUM_MOD_8)
         return next;
     vv_word eights = high.twos & ~fours;
-    vv_word fix = vv_horner(vv_horner(term[16], own.cell, term[17]), low.ones, term[18]);
+    vv_word fix = vv_horner(VV_LINEAR(term[16], own.cell, term[17]), low.ones, term[18]);
     return vv_horner(next, eights, fix);
 }
 

@@ -1,6 +1,7 @@
 /* The kernels of one instruction set. An engine picks its table once. */
 #pragma once
 
+#include "kernel/batch.h"
 #include "kernel/sweep.h"
 #include "kernel/visit.h"
 #include "pattern/nodes.h"
@@ -51,6 +52,7 @@ typedef struct vv_kernels {
     double vector_seconds[VV_CIRCUITS];
     const vv_sweep_kernels *sweep;
     const vv_visit_kernels *visit;
+    const vv_batch_kernels *batch;
     vv_leaves_fn *leaves;
 
     /* The set bits in an aligned run of whole vectors. */

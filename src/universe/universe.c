@@ -8,6 +8,7 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "engine/cuda/gpu.h"
 
 vivace_options vivace_defaults(void) {
     return (vivace_options){.engine = "auto"};
@@ -39,6 +40,7 @@ void vivace_destroy(vivace_universe *universe) {
     vv_blocks_release(&universe->transit);
     vv_release(&universe->context, universe->changes);
     vv_pool_stop(&universe->context);
+    vv_gpu_close(&universe->context);
     free(universe->rules_dir);
     free(universe);
 }

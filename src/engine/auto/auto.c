@@ -9,6 +9,7 @@ static const double SHORTEST_SLICE = 100e-6;
 static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
 static const double CLEAR_WIN = 0.85;        /* forecasts are rough, and moves should not flutter */
 static const double TRIAL_SHARE = 0.1;
+static const double PATIENCE = 0.25; /* of a device's start-up time */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
  * this many generations' worth by the time that it pulls ahead. */
 static const double WARM_UP = 2800;
@@ -17,7 +18,7 @@ static const double FIRST_CREDIT = 2; /* seconds at most, however long stepping 
 void vv_auto_reset(vv_auto *self) {
     vv_sample_release(&self->sample);
     vv_cycle_release(&self->cycle);
-    *self = (vv_auto){.stride = 1, .cooling = true};
+    *self = (vv_auto){.stride = 1, .slowness = 1, .cooling = true};
 }
 
 void vv_auto_begin(vv_auto *self, double generations) {
@@ -68,9 +69,21 @@ typedef struct choice {
     vv_forecast forecast;
 } choice;
 
+/* The pattern may soon settle, so a device is started only once the job has had some time. */
+static vv_forecast weigh_device(const vv_auto *self, vv_forecast cost) {
+    if (cost.to_start * PATIENCE > self->seconds + cost.to_move)
+        cost.per_generation = INFINITY;
+    cost.per_generation /= self->slowness;
+    cost.to_move /= self->slowness;
+    cost.to_start /= self->slowness;
+    return cost;
+}
+
 static choice consider(const vv_auto *self, const vv_engine_type *type, const vv_context *context,
                        const vv_rule *rule, const vv_survey *survey) {
     choice option = {type, type->forecast(context, rule, survey)};
+    if (option.forecast.off_cpu)
+        option.forecast = weigh_device(self, option.forecast);
     if (!type->changes && self->watched > 0)
         option.forecast.per_generation += self->seconds_per_watch * self->watched /
                                           VV_MAX(self->generations - self->reviewed.generations, 1);
@@ -172,6 +185,9 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     self->pace = (self->seconds - self->reviewed.seconds) /
                  VV_MAX(self->generations - self->reviewed.generations, 1);
     self->pace_tiles = survey.tiles;
+    vv_forecast expected = engine->type->forecast(context, &engine->rule, &survey);
+    if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
+        self->slowness = self->pace / expected.per_generation;
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
     self->watched = 0;
     if (engine->rule.grid.topology != VV_OPEN)

@@ -29,6 +29,7 @@ typedef struct vv_auto {
 
     double pace;         /* seconds for a generation of stepping; 0 if unknown */
     double pace_tiles;   /* in the pattern that had that pace */
+    double slowness;     /* of the CPU's engines against their forecasts */
     double debt, credit; /* of HashLife's current trial */
     double lost;         /* in all its trials */
     double last_lost, last_trial_ended;

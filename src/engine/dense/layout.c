@@ -9,13 +9,10 @@ enum {
     ROW_BYTES = 2560,         /* longer rows leave too few in the first-level cache */
 };
 
-static uint64_t divide_up(uint64_t value, uint64_t divisor) {
-    return (value + divisor - 1) / divisor; // NOLINT(*DivideZero): lanes, parts and sides are not 0
-}
-
 static vv_axis cut_axis(uint64_t cells, uint64_t parts, bool wraps) {
-    uint64_t length = wraps ? cells * divide_up(parts, cells) : divide_up(cells + 1, parts) * parts;
-    return (vv_axis){cells, length, parts, divide_up(length, parts), wraps};
+    uint64_t length =
+        wraps ? cells * vv_divide_up(parts, cells) : vv_divide_up(cells + 1, parts) * parts;
+    return (vv_axis){cells, length, parts, vv_divide_up(length, parts), wraps};
 }
 
 static bool is_full(const vv_axis *axis, uint64_t part) {
@@ -28,8 +25,8 @@ static unsigned choose_lanes_across(unsigned lanes, uint64_t width, uint64_t hei
     unsigned best = 1;
     double least = 0;
     for (unsigned across = 1; across <= lanes; across *= 2) {
-        uint64_t columns = divide_up(width, 64 * (uint64_t)across);
-        uint64_t rows = divide_up(height, lanes / across);
+        uint64_t columns = vv_divide_up(width, 64 * (uint64_t)across);
+        uint64_t rows = vv_divide_up(height, lanes / across);
         double cost = ((double)columns + 2.5) * ((double)rows + 4);
         if (columns * lanes * sizeof(uint64_t) > ROW_BYTES)
             cost *= 1 + 0.1 * (double)(columns * lanes * sizeof(uint64_t)) / ROW_BYTES;
@@ -42,7 +39,7 @@ static unsigned choose_lanes_across(unsigned lanes, uint64_t width, uint64_t hei
 }
 
 static size_t choose_bands(const vv_field *field, unsigned threads, uint64_t height) {
-    uint64_t rows = divide_up(height, field->lanes_down);
+    uint64_t rows = vv_divide_up(height, field->lanes_down);
     uint64_t worthwhile = VV_MIN(rows * field->across.span / VECTORS_PER_WORKER, rows / 16);
     return VV_MAX(1, VV_MIN(threads, worthwhile));
 }

@@ -2,7 +2,7 @@
  * the ends are at -1 and `columns`. */
 #include "base/bits.h"
 #include "kernel/kernels.h"
-#include "kernel/simd/vector.h"
+#include "kernel/simd/rows.h"
 
 /* What closing a row needs, copied out so that it can stay in registers. */
 typedef struct row_ends {
@@ -26,44 +26,6 @@ VV_INLINE void close_ends(const row_ends *ends, vv_word *row) {
 static void close_row(const vv_sweep *sweep, uint64_t *row) {
     row_ends ends = row_ends_of(sweep);
     close_ends(&ends, (vv_word *)row);
-}
-
-/* Two rows are computed together, which halves the loads. */
-typedef struct column {
-    vv_line upper, lower;
-} column;
-
-VV_INLINE column column_at(vv_word *const rows[4], ptrdiff_t x) {
-    vv_word second = rows[1][x];
-    vv_word third = rows[2][x];
-    return (column){vv_line_of(rows[0][x], second, third), vv_line_of(rows[3][x], third, second)};
-}
-
-VV_INLINE void step_column(vv_circuit circuit, const vv_terms *terms, vv_word *const rows[4],
-                           ptrdiff_t x, const column *west, const column *own, column *east) {
-    *east = column_at(rows, x + 1);
-    rows[0][x] = vv_next(circuit, terms, west->upper.sum, own->upper, east->upper.sum);
-    rows[1][x] = vv_next(circuit, terms, west->lower.sum, own->lower, east->lower.sum);
-}
-
-/* Replaces rows 0 and 1 by the next generation of rows 1 and 2. The three columns take turns in
- * their roles, so nothing is copied between registers. */
-VV_INLINE void step_pair(vv_circuit circuit, const vv_terms *terms, vv_word *const rows[4],
-                         ptrdiff_t columns) {
-    column a = column_at(rows, -1);
-    column b = column_at(rows, 0);
-    column c;
-    for (ptrdiff_t x = 0;;) {
-        step_column(circuit, terms, rows, x, &a, &b, &c);
-        if (++x == columns)
-            break;
-        step_column(circuit, terms, rows, x, &b, &c, &a);
-        if (++x == columns)
-            break;
-        step_column(circuit, terms, rows, x, &c, &a, &b);
-        if (++x == columns)
-            break;
-    }
 }
 
 /* The row at a place in the ring, or up to one turn beyond. */

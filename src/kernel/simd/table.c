@@ -4,6 +4,7 @@
 
 extern const vv_sweep_kernels VV_WIDTH(vv_sweep_kernels);
 extern const vv_visit_kernels VV_WIDTH(vv_visit_kernels);
+extern const vv_batch_kernels VV_WIDTH(vv_batch_kernels);
 vv_leaves_fn VV_WIDTH(vv_advance_leaves);
 
 static uint64_t count(const uint64_t *words, size_t word_count) {
@@ -19,6 +20,7 @@ const vv_kernels VV_WIDTH(vv_kernels) = {
 #endif
     .sweep = &VV_WIDTH(vv_sweep_kernels),
     .visit = &VV_WIDTH(vv_visit_kernels),
+    .batch = &VV_WIDTH(vv_batch_kernels),
     .leaves = VV_WIDTH(vv_advance_leaves),
     .count = count,
 };

@@ -1,0 +1,47 @@
+# The GPU kernels, compiled into one image that the library embeds. Nothing of CUDA is linked.
+option(VIVACE_CUDA "Compile the GPU kernels if nvcc is found" ON)
+set(VIVACE_CUDA_ARCHITECTURES "80;90" CACHE STRING
+    "GPUs to compile for; the driver translates the kernels for any other on first use")
+
+target_link_libraries(libvivace PUBLIC ${CMAKE_DL_LIBS})
+if(NOT VIVACE_CUDA)
+  return()
+endif()
+find_program(VIVACE_NVCC nvcc PATHS /usr/local/cuda/bin)
+if(VIVACE_NVCC)
+  execute_process(COMMAND ${VIVACE_NVCC} --version OUTPUT_VARIABLE nvcc_version)
+  string(REGEX MATCH "release ([0-9]+)" nvcc_version "${nvcc_version}")
+endif()
+if(NOT nvcc_version OR CMAKE_MATCH_1 LESS 12)
+  message(STATUS "No nvcc 12 or later: building without the GPU kernels")
+  return()
+endif()
+
+set(nvcc_command ${VIVACE_NVCC} -std=c++20 -gencode=arch=compute_75,code=compute_75)
+foreach(number ${VIVACE_CUDA_ARCHITECTURES})
+  list(APPEND nvcc_command -gencode=arch=compute_${number},code=sm_${number})
+endforeach()
+if(VIVACE_WERROR)
+  list(APPEND nvcc_command -Werror=all-warnings)
+endif()
+
+set(folder ${PROJECT_SOURCE_DIR}/src/engine/cuda)
+set(image ${PROJECT_BINARY_DIR}/kernels.fatbin)
+file(GLOB device_sources CONFIGURE_DEPENDS ${folder}/device/*)
+add_custom_command(
+  OUTPUT ${image}
+  COMMAND ${nvcc_command} -I${PROJECT_SOURCE_DIR}/src -fatbin -o ${image} ${folder}/device/kernels.cu
+  DEPENDS ${device_sources} ${folder}/api.h ${folder}/jobs.h src/kernel/circuit.h src/kernel/logic.h
+  VERBATIM)
+set_source_files_properties(${folder}/image.c PROPERTIES
+  OBJECT_DEPENDS ${image} COMPILE_DEFINITIONS VV_GPU_IMAGE_FILE="${image}")
+
+# The benchmark has a kernel of its own and links CUDA's runtime, so it is built only on request.
+set(benchmark ${PROJECT_BINARY_DIR}/bench/cuda)
+add_custom_command(
+  OUTPUT ${benchmark}
+  COMMAND ${nvcc_command} -I${PROJECT_SOURCE_DIR}/include -o ${benchmark}
+          ${PROJECT_SOURCE_DIR}/bench/cuda.cu $<TARGET_FILE:libvivace> ${LIBRARY_NEEDS_LDFLAGS}
+  DEPENDS bench/cuda.cu bench/stopwatch.h libvivace
+  VERBATIM)
+add_custom_target(bench_cuda DEPENDS ${benchmark})

@@ -1,0 +1,132 @@
+/* Reading, editing and measuring the cells on the GPU. */
+#include <string.h>
+
+#include "engine/cuda/engine.h"
+
+enum { BLOCK_BYTES = VV_ZONE * sizeof(uint64_t), TALLY_THREADS_PER_PROCESSOR = 512 };
+
+static vv_rect grid_of(const vv_cuda *self) {
+    return vv_grid_rect(self->engine.rule.grid);
+}
+
+static vv_area area_of(const vv_cuda *self, vv_rect rect) {
+    vv_rect grid = grid_of(self);
+    return (vv_area){(uint32_t)(rect.left - grid.left), (uint32_t)(rect.top - grid.top),
+                     (uint32_t)(rect.right - grid.left), (uint32_t)(rect.bottom - grid.top)};
+}
+
+static vv_corner corner_of(const vv_cuda *self, vv_wide x, vv_wide y) {
+    vv_rect grid = grid_of(self);
+    return (vv_corner){(int32_t)(x - grid.left), (int32_t)(y - grid.top)};
+}
+
+static vivace_status take_tally(vv_cuda *self, vv_tally *tally) {
+    vv_context *context = self->engine.context;
+    vv_sheet sheet = self->sheet;
+    uint64_t threads = (uint64_t)context->gpu->processors * TALLY_THREADS_PER_PROCESSOR;
+    uint64_t rows = vv_divide_up((uint64_t)sheet.height * sheet.chunks, threads);
+    vv_tally_job job = {sheet, (uint32_t)VV_MIN(rows, sheet.height), self->tally};
+    VV_TRY(vv_gpu_zero(context, self->tally, sizeof *tally));
+    VV_TRY(vv_gpu_launch(context, VV_GPU_take_tally, &job, vv_band_threads(&sheet, job.band_rows)));
+    return vv_gpu_download(context, tally, self->tally, sizeof *tally);
+}
+
+static vv_rect bounds_in(const vv_cuda *self, vv_tally tally) {
+    vv_rect grid = grid_of(self);
+    return (vv_rect){grid.left + ~tally.not_left, grid.top + ~tally.not_top,
+                     grid.left + tally.right, grid.top + tally.bottom};
+}
+
+/* Runs a kernel on the blocks whose corners are in the host's ferry. */
+static vivace_status convert(vv_cuda *self, vv_gpu_kernel kernel, vv_rect rect, size_t count,
+                             size_t threads_per_row) {
+    vv_context *context = self->engine.context;
+    vv_ferry ferry = self->on_device;
+    VV_TRY(vv_gpu_upload(context, ferry.corners, self->on_host.corners, count * sizeof(vv_corner)));
+    vv_blocks_job job = {self->sheet, area_of(self, rect), ferry.rows, ferry.corners};
+    return vv_gpu_launch(context, kernel, &job, count * VV_ZONE * threads_per_row);
+}
+
+static vivace_status receive(vv_cuda *self, vv_rect rect, size_t count, vv_blocks *blocks) {
+    vv_ferry ferry = self->on_host;
+    VV_TRY(convert(self, VV_GPU_read_blocks, rect, count, 1));
+    VV_TRY(vv_gpu_download(self->engine.context, ferry.rows, self->on_device.rows,
+                           count * BLOCK_BYTES));
+    vv_rect grid = grid_of(self);
+    for (size_t i = 0; i < count; i++)
+        VV_TRY(vv_blocks_add_patch(blocks, grid.left + ferry.corners[i].x,
+                                   grid.top + ferry.corners[i].y, ferry.rows + i * VV_ZONE,
+                                   VV_ZONE));
+    return VIVACE_OK;
+}
+
+vivace_status vv_cuda_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) {
+    vv_cuda *self = (vv_cuda *)engine;
+    /* Finding the bounds is many times faster than copying empty blocks. */
+    if (vv_rect_area(rect) > vv_rect_area(grid_of(self)) / 8 + (1 << 18)) {
+        vv_tally tally;
+        VV_TRY(take_tally(self, &tally));
+        rect = vv_rect_meet(rect, bounds_in(self, tally));
+    }
+    if (vv_rect_is_empty(rect))
+        return VIVACE_OK;
+    size_t count = 0;
+    for (vv_wide y = rect.top & -VV_ZONE; y < rect.bottom; y += VV_ZONE)
+        for (vv_wide x = rect.left & -VV_ZONE; x < rect.right; x += VV_ZONE) {
+            self->on_host.corners[count++] = corner_of(self, x, y);
+            if (count < self->ferry_blocks)
+                continue;
+            VV_TRY(receive(self, rect, count, blocks));
+            count = 0;
+        }
+    return count ? receive(self, rect, count, blocks) : VIVACE_OK;
+}
+
+static vivace_status send(vv_cuda *self, vv_rect rect, size_t count) {
+    VV_TRY(vv_gpu_upload(self->engine.context, self->on_device.rows, self->on_host.rows,
+                         count * BLOCK_BYTES));
+    return convert(self, VV_GPU_write_blocks, rect, count, VV_CHUNK_WORDS);
+}
+
+static vivace_status clear(vv_cuda *self, vv_area area) {
+    vv_sheet sheet = self->sheet;
+    uint32_t first = (area.left + sheet.margin) / VV_CHUNK;
+    uint32_t last = (area.right - 1 + sheet.margin) / VV_CHUNK;
+    vv_words_job job = {sheet, area, first, last - first + 1};
+    return vv_gpu_launch(self->engine.context, VV_GPU_clear_area, &job,
+                         (uint64_t)(area.bottom - area.top) * job.chunk_count * VV_CHUNK_WORDS);
+}
+
+vivace_status vv_cuda_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
+    vv_cuda *self = (vv_cuda *)engine;
+    self->fresh = 0;
+    VV_TRY(clear(self, area_of(self, rect)));
+    size_t count = 0;
+    vv_search search = vv_blocks_search(blocks, rect);
+    for (uint32_t id; (id = vv_search_next(&search));) {
+        vv_rect zone = vv_block_rect(blocks, id);
+        memcpy(self->on_host.rows + count * VV_ZONE, vv_block(blocks, id), BLOCK_BYTES);
+        self->on_host.corners[count++] = corner_of(self, zone.left, zone.top);
+        if (count < self->ferry_blocks)
+            continue;
+        VV_TRY(send(self, rect, count));
+        count = 0;
+    }
+    if (count)
+        VV_TRY(send(self, rect, count));
+    return vv_gpu_finish(engine->context);
+}
+
+vivace_status vv_cuda_population(vv_engine *engine, vivace_int *population) {
+    vv_tally tally;
+    VV_TRY(take_tally((vv_cuda *)engine, &tally));
+    vv_int_set_wide(population, tally.population);
+    return VIVACE_OK;
+}
+
+vivace_status vv_cuda_bounds(vv_engine *engine, vivace_box *bounds) {
+    vv_tally tally;
+    VV_TRY(take_tally((vv_cuda *)engine, &tally));
+    vv_rect_to_box(bounds_in((vv_cuda *)engine, tally), bounds);
+    return VIVACE_OK;
+}

@@ -1,0 +1,171 @@
+/* Laying a grid out on the GPU, and advancing it. */
+#include "engine/cuda/engine.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+
+enum {
+    FERRY_BLOCKS = 8192,
+    ALIGNMENT = 256, /* of the parts of the device's memory, and the least zeros between them */
+};
+
+/* The most work to queue before waiting for it, which is when a request to cancel is seen. */
+static const double QUEUE_SECONDS = 0.01;
+
+static const double START_SECONDS = 0.4; /* for the driver, the trial and the exit */
+
+/* The rule's variant of a kernel, given that for Life on a torus. */
+static vv_gpu_kernel kernel_for(const vv_rule *rule, vv_gpu_kernel first) {
+    unsigned walled = rule->grid.topology == VV_PLANE;
+    return (vv_gpu_kernel)(first + walled * VV_CIRCUITS + vv_logic_of(rule).circuit);
+}
+
+static vivace_status accepts(vv_context *context, const vv_rule *rule) {
+    if (rule->grid.topology == VV_OPEN)
+        return VV_FAIL(context, VIVACE_UNSUPPORTED,
+                       "the cuda engine needs a torus or a bounded plane, such as the rule "
+                       "B3/S23:T4096,4096");
+    VV_TRY(vv_gpu_open(context));
+    uint32_t kernel = 1U << kernel_for(rule, VV_GPU_pass_torus_life);
+    if (context->gpu->trusted & kernel)
+        return VIVACE_OK;
+    context->gpu->trusted |= kernel; /* on probation: the trial comes through here too */
+    vivace_status status = vv_cuda_trial(context, rule);
+    if (status != VIVACE_OK)
+        context->gpu->trusted = 0;
+    return status;
+}
+
+static size_t padded(size_t bytes) {
+    return (vv_divide_up(bytes, ALIGNMENT) + 1) * ALIGNMENT;
+}
+
+static vivace_status allocate(vv_cuda *self) {
+    vv_context *context = self->engine.context;
+    vv_sheet *sheet = &self->sheet;
+    uint64_t zones = (uint64_t)(sheet->width / VV_ZONE + 2) * (sheet->height / VV_ZONE + 2);
+    self->ferry_blocks = VV_MIN(zones, FERRY_BLOCKS);
+    size_t row_words = self->ferry_blocks * VV_ZONE;
+    size_t ferry = row_words * sizeof(uint64_t) + self->ferry_blocks * sizeof(vv_corner);
+    size_t head = padded(sizeof(vv_tally));
+    size_t cells = padded(sizeof(uint32_t) * VV_CHUNK_WORDS * sheet->chunks * sheet->height);
+    VV_TRY(vv_gpu_allocate(context, head + 2 * cells + ferry, &self->memory));
+    char *memory = self->memory;
+    self->tally = self->memory;
+    sheet->words = (uint32_t *)(memory + head);
+    self->spare = (uint32_t *)(memory + head + cells);
+    uint64_t *rows = (uint64_t *)(memory + head + 2 * cells);
+    self->on_device = (vv_ferry){rows, (vv_corner *)(rows + row_words)};
+    rows = vv_allocate(context, 1, ferry);
+    if (!rows)
+        return VIVACE_NO_MEMORY;
+    self->on_host = (vv_ferry){rows, (vv_corner *)(rows + row_words)};
+    return VIVACE_OK;
+}
+
+static vivace_status load(vv_engine *engine, const vv_cells *cells) {
+    vv_cuda *self = (vv_cuda *)engine;
+    const vv_rule *rule = &engine->rule;
+    self->sheet = vv_cuda_sheet(rule->grid);
+    VV_TRY(allocate(self));
+    self->plan = vv_cuda_plan(engine->context->gpu, &self->sheet, vv_logic_of(rule).circuit);
+    return vv_cuda_write(engine, vv_grid_rect(rule->grid), &cells->blocks);
+}
+
+static void release(vv_engine *engine) {
+    vv_cuda *self = (vv_cuda *)engine;
+    vv_gpu_release(engine->context, self->memory);
+    vv_release(engine->context, self->on_host.rows);
+}
+
+static vivace_status renew_margins(vv_cuda *self) {
+    vv_sheet sheet = self->sheet;
+    uint32_t first = (sheet.margin + sheet.width) / VV_CHUNK;
+    uint32_t count = VV_MIN(sheet.chunks - first + 1, sheet.chunks); /* the left is in one chunk */
+    vv_words_job job = {sheet, {0, 0, 0, sheet.height}, first, count};
+    self->fresh = sheet.margin;
+    return vv_gpu_launch(self->engine.context, VV_GPU_renew_margins, &job,
+                         (uint64_t)sheet.height * count * VV_CHUNK_WORDS);
+}
+
+static vivace_status launch(vv_cuda *self, vv_pass_job *job, bool streams) {
+    vv_context *context = self->engine.context;
+    const vv_rule *rule = &self->engine.rule;
+    if (streams) {
+        job->band_rows = self->plan.pass_rows;
+        return vv_gpu_launch(context, kernel_for(rule, VV_GPU_pass_torus_life), job,
+                             vv_band_threads(&self->sheet, job->band_rows));
+    }
+    job->band_rows = self->plan.panel_rows;
+    job->panel_chunks = self->plan.panel_chunks;
+    unsigned block = job->panel_chunks * (job->band_rows / 2 + VV_HALO_CELLS);
+    uint64_t panels = vv_divide_up(self->sheet.chunks, job->panel_chunks) *
+                      vv_divide_up(self->sheet.height, job->band_rows);
+    return vv_gpu_launch_in(context, kernel_for(rule, VV_GPU_panel_torus_life), job, panels * block,
+                            block);
+}
+
+static vivace_status queue(vv_cuda *self, uint64_t generations) {
+    vv_logic logic = vv_logic_of(&self->engine.rule);
+    uint32_t depth = VV_PASS_DEPTH(logic.circuit);
+    vv_pass_job job = {0};
+    vv_gpu_terms(logic, job.terms);
+    for (; generations > 0; generations -= job.generations) {
+        bool streams = self->plan.streams && generations >= depth;
+        job.generations = streams ? depth : (uint32_t)VV_MIN(generations, VV_HALO_CELLS);
+        job.sheet = self->sheet;
+        job.next = self->spare;
+        if (self->engine.rule.grid.topology == VV_TORUS) {
+            if (self->fresh < job.generations)
+                VV_TRY(renew_margins(self));
+            self->fresh -= job.generations;
+        }
+        VV_TRY(launch(self, &job, streams));
+        self->spare = self->sheet.words;
+        self->sheet.words = job.next;
+    }
+    return VIVACE_OK;
+}
+
+static vivace_status advance(vv_engine *engine, vv_run *run) {
+    double launches =
+        QUEUE_SECONDS / vv_cuda_seconds(engine->context->gpu, &engine->rule) / VV_HALO_CELLS;
+    while (vv_run_continues(run)) {
+        uint64_t generations = VV_MIN(vv_run_limit(run), VV_HALO_CELLS * (1 + (uint64_t)launches));
+        VV_TRY(queue((vv_cuda *)engine, generations));
+        VV_TRY(vv_gpu_finish(engine->context));
+        vv_run_count(run, generations, QUEUE_SECONDS);
+    }
+    return VIVACE_OK;
+}
+
+static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
+                            const vv_survey *survey) {
+    if (rule->grid.topology == VV_OPEN || vv_gpu_image_size == 0 || context->gpu_unfit)
+        return (vv_forecast){.per_generation = INFINITY};
+    double cells = vv_rect_area(vv_grid_rect(rule->grid));
+    /* A call ends with a wait, and a short one still moves the whole sheet through memory. */
+    double each = vv_cuda_seconds(context->gpu, rule);
+    return (vv_forecast){
+        .per_generation = each + (10e-6 + 4 * each) / survey->stride,
+        .to_move = 1e-3 + cells * 40e-12,
+        .to_start = context->gpu ? 0 : START_SECONDS,
+        .bytes = cells / 4,
+        .off_cpu = true,
+    };
+}
+
+const vv_engine_type vv_cuda_engine = {
+    .name = "cuda",
+    .size = sizeof(vv_cuda),
+    .accepts = accepts,
+    .load = load,
+    .release = release,
+    .advance = advance,
+    .read = vv_cuda_read,
+    .write = vv_cuda_write,
+    .population = vv_cuda_population,
+    .bounds = vv_cuda_bounds,
+    .forecast = forecast,
+};

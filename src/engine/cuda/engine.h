@@ -1,0 +1,63 @@
+/* The `cuda` engine keeps a bounded grid on the GPU, as a sheet (see jobs.h) and a spare that the
+ * next pass writes. Cells come and go as blocks, which the GPU itself converts. */
+#pragma once
+
+#include "engine/batch.h"
+#include "engine/cuda/gpu.h"
+
+/* Room for some blocks on their way, and for the corner of each. */
+typedef struct vv_ferry {
+    uint64_t *rows;
+    vv_corner *corners;
+} vv_ferry;
+
+/* How the two kernels that advance a sheet share it out among their threads. */
+typedef struct vv_plan {
+    uint32_t pass_rows, panel_rows, panel_chunks;
+    bool streams; /* whole passes are faster than panels */
+} vv_plan;
+
+typedef struct vv_cuda {
+    vv_engine engine;
+    void *memory; /* all that is on the device */
+    vv_sheet sheet;
+    uint32_t *spare;
+    vv_plan plan;
+    uint32_t fresh; /* generations that a torus's margins will last */
+    vv_tally *tally;
+    size_t ferry_blocks;
+    vv_ferry on_host, on_device;
+} vv_cuda;
+
+/* The threads of a kernel that takes a chunk of a band each. */
+static inline uint64_t vv_band_threads(const vv_sheet *sheet, uint32_t band_rows) {
+    return vv_divide_up(sheet->height, band_rows) * sheet->chunks;
+}
+
+extern const vv_engine_type vv_cuda_engine;
+
+/* ---- plan.c ---- */
+
+/* Its `words` are NULL. */
+vv_sheet vv_cuda_sheet(vv_grid grid);
+
+vv_plan vv_cuda_plan(const vv_gpu *gpu, const vv_sheet *sheet, vv_circuit circuit);
+
+/* A quick guess at one generation's time. `gpu` is NULL before the driver is loaded. */
+double vv_cuda_seconds(const vv_gpu *gpu, const vv_rule *rule);
+
+/* ---- batch.c ---- */
+
+vivace_status vv_cuda_run_batch(vv_context *context, const vv_batch *batch);
+
+/* ---- trial.c ---- */
+
+/* Fails unless the GPU and the CPU agree on a short run of a small soup under this rule. */
+vivace_status vv_cuda_trial(vv_context *context, const vv_rule *rule);
+
+/* ---- cells.c ---- */
+
+vivace_status vv_cuda_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
+vivace_status vv_cuda_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks);
+vivace_status vv_cuda_population(vv_engine *engine, vivace_int *population);
+vivace_status vv_cuda_bounds(vv_engine *engine, vivace_box *bounds);

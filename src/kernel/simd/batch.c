@@ -1,0 +1,169 @@
+/* The batch kernel. kernel/batch.h explains the layout.
+ *
+ * Packing has two stages. Eight grids at a time become one array in the scratch, with a grid in
+ * each bit of a byte. Transposing squares of those bytes then gives a vector for each cell. */
+#include <string.h>
+
+#include "kernel/kernels.h"
+#include "kernel/simd/rows.h"
+
+enum { BYTES = VV_VECTOR_BYTES };
+
+static const uint64_t LOW_BITS = 0x0101010101010101U;
+
+VV_INLINE ptrdiff_t pitch_of(const vv_group *group) {
+    return (ptrdiff_t)group->width + 2;
+}
+
+VV_INLINE vv_word *first_row(const vv_group *group) {
+    return (vv_word *)group->rows + (group->raised ? 2 : 3) * pitch_of(group) + 1;
+}
+
+VV_INLINE void close_ends(vv_word *row, ptrdiff_t width) {
+    row[-1] = row[width - 1];
+    row[width] = row[0];
+}
+
+/* On a plane nothing is ever written to the rows' ends, which stay dead. */
+VV_INLINE void step_group(vv_circuit circuit, const vv_group *group) {
+    vv_terms terms = vv_terms_of(group->logic);
+    ptrdiff_t width = (ptrdiff_t)group->width;
+    ptrdiff_t height = (ptrdiff_t)group->height;
+    bool walled = group->walled;
+    ptrdiff_t pitch = group->raised ? -pitch_of(group) : pitch_of(group);
+    vv_word *first = first_row(group) - (group->raised ? (height - 1) * pitch : 0);
+    vv_word *last = first + (height - 1) * pitch;
+    for (ptrdiff_t x = -1; x <= width; x++) {
+        first[x - pitch] = walled ? vv_splat(0) : last[x];
+        last[x + pitch] = walled ? vv_splat(0) : first[x];
+    }
+    for (ptrdiff_t y = 0; y < height; y += 2) {
+        vv_word *row = first + y * pitch;
+        vv_word *const rows[4] = {row - pitch, row, row + pitch, row + 2 * pitch};
+        step_pair(circuit, &terms, rows, width);
+        if (!walled) {
+            close_ends(rows[0], width);
+            close_ends(rows[1], width);
+        }
+    }
+}
+
+static void step(vv_group *group) {
+    if (group->logic.circuit == VV_CIRCUIT_LIFE)
+        step_group(VV_CIRCUIT_LIFE, group);
+    else if (group->logic.circuit == VV_CIRCUIT_SUM_MOD_8)
+        step_group(VV_CIRCUIT_SUM_MOD_8, group);
+    else
+        step_group(VV_CIRCUIT_SUM, group);
+    group->raised = !group->raised;
+}
+
+/* Swaps the odd runs of `side` bytes in `a` with the even ones in `b`. */
+VV_INLINE void swap_runs(vv_word *a, vv_word *b, unsigned side) {
+    if (side < 4) {
+        vv_word evens = vv_splat(side == 1 ? 0x00FF00FF00FF00FFU : 0x0000FFFF0000FFFFU);
+        vv_word first = vv_select(evens, *a, *b << 8 * side);
+        *b = vv_select(evens, *a >> 8 * side, *b);
+        *a = first;
+        return;
+    }
+    vv_word32 lanes = vv_lane_numbers();
+    vv_word32 index = lanes + (lanes / (side / 4) & 1) * (LANES_32 - side / 4);
+    vv_word first = (vv_word)vv_pick((vv_word32)*a, (vv_word32)*b, index);
+    *b = (vv_word)vv_pick((vv_word32)*a, (vv_word32)*b, index + side / 4);
+    *a = first;
+}
+
+static void transpose_bytes(vv_word square[BYTES]) {
+    VV_UNROLLED for (unsigned side = 1; side < BYTES; side *= 2) {
+        for (unsigned start = 0; start < BYTES; start += 2 * side)
+            for (unsigned i = start; i < start + side; i++)
+                swap_runs(&square[i], &square[i + side], side);
+    }
+}
+
+/* Moves the cells between the scratch and the rows. */
+VV_INLINE void exchange(const vv_group *group, bool to_rows) {
+    size_t cells = group->width * group->height;
+    size_t vectors = (cells + BYTES - 1) / BYTES;
+    vv_word *cell = first_row(group);
+    vv_word square[BYTES] = {0};
+    for (size_t v = 0, x = 0; v < vectors; v++) {
+        vv_word *scratch = (vv_word *)group->scratch + v;
+        if (to_rows) {
+            for (size_t i = 0; i < BYTES; i++)
+                square[i] = scratch[i * vectors];
+            transpose_bytes(square);
+        }
+        for (size_t i = 0; i < VV_MIN(BYTES, cells - v * BYTES); i++, cell++) {
+            *(to_rows ? cell : &square[i]) = to_rows ? square[i] : *cell;
+            if (++x == group->width) {
+                x = 0;
+                cell += 2;
+            }
+        }
+        if (!to_rows) {
+            transpose_bytes(square);
+            for (size_t i = 0; i < BYTES; i++)
+                scratch[i * vectors] = square[i];
+        }
+    }
+}
+
+/* Merges `size` bytes from each of `count` grids, and ORs them all into `seen`. */
+VV_INLINE vv_word merge(const uint8_t *grids, size_t stride, size_t count, size_t size,
+                        vv_word *seen) {
+    vv_word merged = {0};
+    for (size_t i = 0; i < count; i++) {
+        vv_word bytes = {0};
+        memcpy(&bytes, grids + i * stride, size);
+        __builtin_prefetch(grids + (i + 8) * stride, 0, 2);
+        merged |= bytes << i;
+        *seen |= bytes;
+    }
+    return merged;
+}
+
+VV_INLINE void split(vv_word merged, uint8_t *grids, size_t stride, size_t count, size_t size) {
+    for (size_t i = 0; i < count; i++) {
+        vv_word bytes = merged >> i & LOW_BITS;
+        __builtin_prefetch(grids + (i + 8) * stride, 1, 2);
+        memcpy(grids + i * stride, &bytes, size);
+    }
+}
+
+static bool pack(vv_group *group, const uint8_t *grids, size_t stride) {
+    size_t cells = group->width * group->height;
+    vv_word *scratch = (vv_word *)group->scratch;
+    vv_word seen = {0};
+    for (size_t first = 0; first < group->count; first += 8) {
+        const uint8_t *from = grids + first * stride;
+        size_t count = VV_MIN(group->count - first, 8);
+        size_t at = 0;
+        for (; count == 8 && at + BYTES <= cells; at += BYTES)
+            *scratch++ = merge(from + at, stride, 8, BYTES, &seen);
+        for (; at < cells; at += BYTES)
+            *scratch++ = merge(from + at, stride, count, VV_MIN(BYTES, cells - at), &seen);
+    }
+    exchange(group, true);
+    for (size_t y = 0; y < group->height && !group->walled; y++)
+        close_ends(first_row(group) + (ptrdiff_t)y * pitch_of(group), (ptrdiff_t)group->width);
+    return vv_test_lanes((vv_word32)seen, (vv_word32)vv_splat(~LOW_BITS)) == 0;
+}
+
+static void unpack(const vv_group *group, uint8_t *grids, size_t stride) {
+    size_t cells = group->width * group->height;
+    const vv_word *scratch = (const vv_word *)group->scratch;
+    exchange(group, false);
+    for (size_t first = 0; first < group->count; first += 8) {
+        uint8_t *to = grids + first * stride;
+        size_t count = VV_MIN(group->count - first, 8);
+        size_t at = 0;
+        for (; count == 8 && at + BYTES <= cells; at += BYTES)
+            split(*scratch++, to + at, stride, 8, BYTES);
+        for (; at < cells; at += BYTES)
+            split(*scratch++, to + at, stride, count, VV_MIN(BYTES, cells - at));
+    }
+}
+
+const vv_batch_kernels VV_WIDTH(vv_batch_kernels) = {.pack = pack, .unpack = unpack, .step = step};
