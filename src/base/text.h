@@ -47,6 +47,11 @@ vv_text vv_text_trim(vv_text text);
 bool vv_text_take(vv_text *text, const char *word);
 bool vv_text_take_last(vv_text *text, const char *word);
 
+/* Whether the text is `word`, in either case. */
+static inline bool vv_text_is(vv_text text, const char *word) {
+    return vv_text_take(&text, word) && vv_text_is_empty(text);
+}
+
 /* Takes the leading bytes that are in `set`, or that are not. */
 vv_text vv_text_take_any(vv_text *text, const char *set);
 vv_text vv_text_take_until(vv_text *text, const char *set);

@@ -8,21 +8,45 @@
 
 #include "rule/rule.h"
 
+enum { VV_MAX_STATES = 256 };
+
+typedef struct vv_rule_colour {
+    bool given;
+    uint8_t rgb[3];
+} vv_rule_colour;
+
 typedef struct vv_rule_tree {
     unsigned states;
     unsigned neighbours; /* 4 or 8 */
     uint32_t root;
-    uint32_t *entries;
+    uint32_t size;     /* of the entries */
+    uint32_t *entries; /* followed by zeros, so that no walk leaves them whatever its cells hold */
+    vv_rule_colour colours[VV_MAX_STATES];
+    char *file; /* the rule file, if saved patterns must carry it; otherwise NULL */
+    size_t file_size;
 } vv_rule_tree;
 
-/* `cells` is the top left of a 3x3 neighbourhood of states, whose rows are `stride` apart. */
+/* Accepts NULL. */
+void vv_rule_tree_release(vv_context *context, vv_rule_tree *tree);
+
+/* `cells` is the top left of a 3x3 neighbourhood of states. East is `across` bytes further on, and
+ * south `down` bytes. */
+VV_INLINE uint8_t vv_rule_tree_walk(const uint32_t *entries, uint32_t root, unsigned neighbours,
+                                    const uint8_t *cells, size_t across, size_t down) {
+    const uint8_t *middle = cells + down;
+    const uint8_t *bottom = middle + down;
+    uint32_t at = root;
+    if (neighbours == 8) {
+        at = entries[entries[at + cells[0]] + cells[2 * across]];
+        at = entries[entries[at + bottom[0]] + bottom[2 * across]];
+    }
+    at = entries[entries[at + cells[across]] + middle[0]];
+    at = entries[entries[at + middle[2 * across]] + bottom[across]];
+    return (uint8_t)entries[at + middle[across]];
+}
+
+/* The same for plain rows that are `stride` apart. */
 VV_INLINE uint8_t vv_rule_tree_next(const uint32_t *entries, uint32_t root, unsigned neighbours,
                                     const uint8_t *cells, size_t stride) {
-    const uint8_t *middle = cells + stride;
-    const uint8_t *bottom = middle + stride;
-    uint32_t at = root;
-    if (neighbours == 8)
-        at = entries[entries[entries[entries[at + cells[0]] + cells[2]] + bottom[0]] + bottom[2]];
-    at = entries[entries[entries[entries[at + cells[1]] + middle[0]] + middle[2]] + bottom[1]];
-    return (uint8_t)entries[at + middle[1]];
+    return vv_rule_tree_walk(entries, root, neighbours, cells, 1, stride);
 }

@@ -1,0 +1,60 @@
+/* The meaning of a table's lines: sets of states around a cell, under a symmetry, of which the
+ * first that matches decides. */
+#pragma once
+
+#include "base/text.h"
+#include "rule/diagram.h"
+
+enum { VV_MAX_INPUTS = 9 };
+
+typedef struct vv_state_set {
+    uint64_t bits[VV_MAX_STATES / 64];
+} vv_state_set;
+
+static inline bool vv_state_set_has(const vv_state_set *set, unsigned state) {
+    return set->bits[state / 64] >> state % 64 & 1;
+}
+
+static inline void vv_state_set_add(vv_state_set *set, unsigned state) {
+    set->bits[state / 64] |= UINT64_C(1) << state % 64;
+}
+
+typedef struct vv_symmetry {
+    const char *name;
+    unsigned turns; /* 0 for any order of the neighbours */
+    bool mirrored;
+} vv_symmetry;
+
+typedef struct vv_neighbourhood {
+    const char *name;
+    unsigned ring;             /* neighbours in a line of the table */
+    unsigned neighbours;       /* that the tree looks at */
+    uint8_t levels[8];         /* of the tree, for each in the ring */
+    vv_symmetry symmetries[8]; /* up to one without a name */
+} vv_neighbourhood;
+
+/* These fail with the choices. */
+vivace_status vv_neighbourhood_named(vv_context *context, vv_text name,
+                                     const vv_neighbourhood **found);
+vivace_status vv_symmetry_named(vv_context *context, const vv_neighbourhood *neighbourhood,
+                                vv_text name, const vv_symmetry **found);
+
+/* The chains that a transition becomes; one under `permute`, whose orders are never listed. */
+unsigned vv_symmetry_size(const vv_symmetry *symmetry);
+
+/* Laying each transition under all before it would go over the whole diagram each time. They are
+ * merged in pairs instead, as in a binary counter: `runs[n]` has 2^n of them if `count` has bit n.
+ */
+typedef struct vv_transitions {
+    vv_diagram diagram;
+    const vv_neighbourhood *neighbourhood;
+    const vv_symmetry *symmetry;
+    uint32_t count;
+    uint32_t runs[32];
+} vv_transitions;
+
+/* `inputs` are the cell and then its ring. */
+vivace_status vv_transitions_add(vv_transitions *transitions, const vv_state_set *inputs,
+                                 unsigned output);
+
+vivace_status vv_transitions_finish(vv_transitions *transitions, vv_rule_tree *tree);
