@@ -1,18 +1,7 @@
 #include "kernel/program.h"
 
 #include "base/bits.h"
-
-enum { CENTRE = 1 << 4 };
-
-static bool only_counts(const vv_map *map, uint16_t outcomes[2]) {
-    for (unsigned i = 0; i < 512; i++)
-        outcomes[(i & CENTRE) != 0] |= vv_map_at(map, i) << __builtin_popcount(i & ~CENTRE);
-    for (unsigned i = 0; i < 512; i++)
-        if ((outcomes[(i & CENTRE) != 0] >> __builtin_popcount(i & ~CENTRE) & 1) !=
-            vv_map_at(map, i))
-            return false;
-    return true;
-}
+#include "rule/map.h"
 
 /* `crossings` has three bits for each place along the lines, the first lowest. */
 static unsigned neighbourhood_of(unsigned crossings, vv_lines_are lines_are) {
@@ -27,7 +16,7 @@ static unsigned neighbourhood_of(unsigned crossings, vv_lines_are lines_are) {
 
 static void prepare_step(vv_binary_step *step, const vv_map *map, vv_lines_are lines_are) {
     uint16_t outcomes[2] = {0};
-    step->counts = only_counts(map, outcomes);
+    step->counts = vv_map_only_counts(map, outcomes);
     if (step->counts)
         step->logic = vv_logic_for(outcomes[0], outcomes[1]);
     for (unsigned i = 0; i < 512 && !step->counts; i++)

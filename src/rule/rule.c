@@ -1,240 +1,250 @@
-/* A rule's text is `notation[:grid]`. Notations that no engine runs are still told apart from
- * mistakes, so that a message says which of the two it is. */
+/* A rule's text is `notation[:grid]`. Each notation's reader fills in the rule and the canonical
+ * text up to the grid. Text that is no notation may still be the name of a rule file. */
 #include "rule/rule.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
+#include "rule/counts.h"
+#include "rule/grid_text.h"
 #include "rule/names.h"
 
-typedef struct parser {
-    vv_context *context;
-    vv_text whole;
-    vv_rule rule;
-    const char *missing; /* a feature that the text uses and we lack */
-} parser;
+enum { MAX_STATES = 256, MAX_FILE_NAME = 240 };
 
-static vivace_status malformed(const parser *p, const char *cause) {
-    return VV_FAIL(p->context, VIVACE_BAD_INPUT, "bad rule %s: %s", vv_quote(p->whole).text, cause);
-}
+/* ---- Two states, and Generations ---- */
 
-static vivace_status unexpected(const parser *p, vv_text rest) {
-    return VV_FAIL(p->context, VIVACE_BAD_INPUT,
-                   "bad rule %s: unexpected %s; a rule looks like B3/S23 or B3/S23:T80,50",
-                   vv_quote(p->whole).text, vv_quote(rest).text);
-}
-
-/* Parsing goes on, because a mistake further on is the more useful thing to report. */
-static vivace_status lacking(parser *p, const char *feature) {
-    if (!p->missing)
-        p->missing = feature;
+/* `map` is the rule as written. */
+static vivace_status set_map(const vv_parser *p, const vv_map *map, vv_rule *rule) {
+    if (vv_map_at(map, 0) && rule->family == VV_GENERATIONS)
+        return vv_lacking(p, "Generations rules with B0");
+    if (vv_map_at(map, 0) && !vv_map_at(map, VV_NEIGHBOURHOODS - 1) && rule->family != VV_BINARY)
+        return vv_lacking(p, "History, Super and Investigator rules whose background flashes");
+    vv_map_substitute(map, rule->maps);
+    rule->alternates = memcmp(&rule->maps[0], &rule->maps[1], sizeof(vv_map)) != 0;
+    uint16_t outcomes[2];
+    rule->life_like = rule->family == VV_BINARY && !rule->alternates &&
+                      vv_map_only_counts(&rule->maps[0], outcomes);
+    rule->birth = rule->life_like ? outcomes[0] : 0;
+    rule->survival = rule->life_like ? outcomes[1] : 0;
     return VIVACE_OK;
 }
 
-/* Takes one of the marks, with the blanks around it. */
-static bool take_mark(vv_text *text, const char *marks) {
-    vv_text_skip_blanks(text);
-    if (vv_text_first(*text) <= 0 || !strchr(marks, *text->at))
-        return false;
-    text->at++;
-    vv_text_skip_blanks(text);
-    return true;
-}
-
-/* ---- Birth and survival ---- */
-
-/* Hensel's letters for the arrangements of n or 8 - n live neighbours. */
-static const char *const ARRANGEMENTS[] = {"", "ceCE", "aceiknACEIKN", "aceijknqryACEIJKNQRY",
-                                           "aceijknqrtwyzACEIJKNQRTWYZ"};
-
-static vivace_status read_counts(parser *p, vv_text *text, uint16_t *counts) {
-    while (vv_is_digit(vv_text_first(*text))) {
-        int count = *text->at++ - '0';
-        if (count > 8)
-            return malformed(p, "a cell cannot have 9 neighbours");
-        *counts |= (uint16_t)(1U << count);
-        bool minus = vv_text_take(text, "-");
-        if (!vv_text_is_empty(vv_text_take_any(text, ARRANGEMENTS[VV_MIN(count, 8 - count)])))
-            lacking(p, "non-totalistic rules");
-        else if (minus)
-            return unexpected(p, (vv_text){text->at - 1, text->end});
-    }
-    return VIVACE_OK;
-}
-
-typedef struct half {
-    int label; /* 'b', 's' or 0 */
-    uint16_t counts;
-} half;
-
-static vivace_status read_half(parser *p, vv_text *text, half *read) {
-    int first = vv_lower(vv_text_first(*text));
-    *read = (half){take_mark(text, "BSbs") ? first : 0, 0};
-    return read_counts(p, text, &read->counts);
-}
-
-static vivace_status read_states(parser *p, vv_text *text) {
+static vivace_status read_states(const vv_parser *p, vv_text *text, vv_rule *rule) {
     uint64_t states = 0;
-    if (!vv_text_take_number(text, &states) || states < 2 || states > 256)
-        return malformed(p, "the number of states must be from 2 to 256");
-    return states == 2 ? VIVACE_OK : lacking(p, "Generations rules");
+    vv_take_mark(text, "cg");
+    if (!vv_text_take_number(text, &states) || states < 2 || states > MAX_STATES)
+        return vv_malformed(p, "the number of states must be from 2 to 256");
+    if (rule->family != VV_BINARY)
+        return vv_malformed(p, "it gives the number of states in two ways");
+    rule->states = (unsigned)states;
+    rule->family = states == 2 ? VV_BINARY : VV_GENERATIONS;
+    return VIVACE_OK;
 }
 
-static vivace_status read_birth_survival(parser *p, vv_text text) {
-    if (vv_text_take(&text, "g"))
-        VV_TRY(read_states(p, &text));
-    half first;
-    half second;
-    VV_TRY(read_half(p, &text, &first));
-    bool divided = take_mark(&text, "/_");
-    if (!divided && vv_is_digit(vv_text_first(text)))
-        return unexpected(p, text);
-    VV_TRY(read_half(p, &text, &second));
-    if (take_mark(&text, "/")) {
-        take_mark(&text, "CGcg");
-        VV_TRY(read_states(p, &text));
+static char *write_states(char *to, const vv_rule *rule) {
+    return rule->family == VV_GENERATIONS ? to + sprintf(to, "/%u", rule->states) : to;
+}
+
+static vivace_status read_halves(const vv_parser *p, vv_text *text, vv_counts *birth,
+                                 vv_counts *survival) {
+    vv_counts first;
+    vv_counts second;
+    int first_label = vv_take_mark(text, "bs");
+    VV_TRY(vv_counts_read(p, text, &first));
+    bool divided = vv_take_mark(text, "/_");
+    if (!divided && vv_is_digit(vv_text_first(*text)))
+        return vv_unexpected(p, *text);
+    int second_label = vv_take_mark(text, "bs");
+    VV_TRY(vv_counts_read(p, text, &second));
+    if (!first_label && !divided && !second_label && !vv_text_is_empty(*text))
+        return vv_unexpected(p, *text);
+    if (first_label == second_label && (first_label || !divided))
+        return vv_malformed(p, "it needs one birth part and one survival part, as in B3/S23");
+    bool birth_first = first_label == 'b' || second_label == 's';
+    *birth = birth_first ? first : second;
+    *survival = birth_first ? second : first;
+    return VIVACE_OK;
+}
+
+static void write_halves(vv_rule *rule, const vv_counts *birth, const vv_counts *survival,
+                         const char *shape) {
+    char *to = rule->text;
+    if (rule->family == VV_GENERATIONS)
+        to = vv_counts_write(stpcpy(vv_counts_write(to, survival), "/"), birth);
+    else
+        to = vv_counts_write(stpcpy(vv_counts_write(stpcpy(to, "B"), birth), "/S"), survival);
+    stpcpy(write_states(to, rule), shape);
+}
+
+static vivace_status read_birth_survival(const vv_parser *p, vv_text text, vv_rule *rule) {
+    if (vv_text_take(&text, "g")) {
+        VV_TRY(read_states(p, &text, rule));
+        vv_take_mark(&text, "/");
     }
-    if (take_mark(&text, "HVhv"))
-        lacking(p, "hexagonal and von Neumann neighbourhoods");
+    vv_counts birth;
+    vv_counts survival;
+    VV_TRY(read_halves(p, &text, &birth, &survival));
+    int shape = vv_take_mark(&text, "hv");
+    if (vv_take_mark(&text, "/"))
+        VV_TRY(read_states(p, &text, rule));
+    shape = shape ? shape : vv_take_mark(&text, "hv");
     if (!vv_text_is_empty(text))
-        return unexpected(p, text);
-    if (first.label == second.label && (first.label || !divided))
-        return malformed(p, "it needs one birth part and one survival part, as in B3/S23");
-    bool birth_first = first.label == 'b' || second.label == 's';
-    p->rule.birth = birth_first ? first.counts : second.counts;
-    p->rule.survival = birth_first ? second.counts : first.counts;
-    return p->rule.birth & 1 ? lacking(p, "rules with B0") : VIVACE_OK;
+        return vv_unexpected(p, text);
+    unsigned neighbours = shape == 'h' ? VV_HEXAGONAL : shape == 'v' ? VV_VON_NEUMANN : VV_MOORE;
+    VV_TRY(vv_counts_check(p, &birth, neighbours));
+    VV_TRY(vv_counts_check(p, &survival, neighbours));
+    write_halves(rule, &birth, &survival, shape == 'h' ? "H" : shape == 'v' ? "V" : "");
+    vv_map map = vv_map_of_counts(&birth, &survival, neighbours);
+    return set_map(p, &map, rule);
+}
+
+static vivace_status read_map(const vv_parser *p, vv_text text, vv_rule *rule) {
+    const char *data = NULL;
+    unsigned neighbours = 0;
+    VV_TRY(vv_map_take_data(p, &text, &data, &neighbours));
+    bool has_states = vv_take_mark(&text, "/");
+    if (has_states)
+        VV_TRY(read_states(p, &text, rule));
+    if (!vv_text_is_empty(text))
+        return vv_unexpected(p, text);
+    vv_map map = vv_map_decode(data, neighbours, has_states ? VV_GENERATIONS : rule->family);
+    write_states(vv_map_encode(stpcpy(rule->text, "MAP"), &map, neighbours, rule->family), rule);
+    return set_map(p, &map, rule);
+}
+
+static vivace_status read_wolfram(const vv_parser *p, vv_text text, vv_rule *rule) {
+    uint64_t number = 0;
+    if (!vv_text_take_number(&text, &number) || !vv_text_is_empty(text) || number > 254 ||
+        number % 2)
+        return vv_malformed(p, "a Wolfram rule is W and an even number up to 254, as in W110");
+    (void)sprintf(rule->text, "W%u", (unsigned)number);
+    vv_map map = vv_map_of_wolfram((unsigned)number);
+    return set_map(p, &map, rule);
+}
+
+static vivace_status read_base(const vv_parser *p, vv_text text, vv_rule *rule) {
+    if (vv_text_is_empty(text))
+        return vv_malformed(p, "it is empty; a rule looks like B3/S23");
+    const char *named = vv_rule_named(text);
+    if (named)
+        return read_birth_survival(p, vv_text_of(named), rule);
+    if (vv_text_take(&text, "MAP"))
+        return read_map(p, text, rule);
+    return read_birth_survival(p, text, rule);
 }
 
 /* ---- Notations ---- */
 
-/* Whether the text starts with a letter and a number that is followed by `mark`, or by nothing. */
-static bool opens_with(vv_text text, const char *letter, int mark) {
+static const struct {
+    const char *word;
+    vv_family family;
+    unsigned states;
+} MARKED[] = {
+    {"History", VV_HISTORY, 7},
+    {"Super", VV_SUPER, 26},
+    {"Investigator", VV_INVESTIGATOR, 21},
+};
+
+static vivace_status read_marked(const vv_parser *p, vv_text base, size_t kind, vv_rule *rule) {
+    rule->family = MARKED[kind].family;
+    rule->states = MARKED[kind].states;
+    VV_TRY(read_base(p, vv_text_trim(base), rule));
+    char *end = strcmp(rule->text, "B3/S23") == 0 ? stpcpy(rule->text, "Life")
+                                                  : rule->text + strlen(rule->text);
+    stpcpy(end, MARKED[kind].word);
+    return VIVACE_OK;
+}
+
+/* Whether the text starts with a prefix and a number that is followed by `mark`, or -1. */
+static bool opens_with(vv_text text, const char *prefix, int mark) {
     uint64_t number = 0;
-    return vv_text_take(&text, letter) && vv_text_take_number(&text, &number) &&
+    return vv_text_take(&text, prefix) && vv_text_take_number(&text, &number) &&
            vv_text_first(text) == mark;
 }
 
-/* Such as WireWorld or Banks-II, but not B3S23x, which is a slip of the hand. */
-static bool is_file_name(vv_text text) {
-    if (!vv_is_letter(vv_text_first(text)) || memchr(text.at, '/', vv_text_size(text)))
-        return false;
-    vv_text_take_any(&text, "BSGbsg");
-    vv_text_skip_blanks(&text);
-    return vv_is_letter(vv_text_first(text));
+static bool is_range(vv_text text) {
+    return (opens_with(text, "R", ',') || opens_with(text, "", ',')) &&
+           !memchr(text.at, '/', vv_text_size(text));
 }
 
-static vivace_status read_notation(parser *p, vv_text text) {
-    if (vv_text_is_empty(text))
-        return malformed(p, "it is empty; a rule looks like B3/S23");
-    if (vv_text_take_last(&text, "History") || vv_text_take_last(&text, "Super") ||
-        vv_text_take_last(&text, "Investigator"))
-        return lacking(p, "History, Super and Investigator rules");
-    const char *named = vv_rule_named(text);
-    if (named)
-        return read_birth_survival(p, vv_text_of(named));
-    if (vv_text_size(text) >= 9 && memcmp(text.at, "MAP", 3) == 0)
-        return lacking(p, "MAP rules");
+static vivace_status read_notation(const vv_parser *p, vv_text text, vv_rule *rule) {
     if (opens_with(text, "W", -1))
-        return lacking(p, "Wolfram rules");
-    if (opens_with(text, "R", ',') || opens_with(text, "", ','))
-        return memchr(text.at, '/', vv_text_size(text)) ? read_birth_survival(p, text)
-                                                        : lacking(p, "Larger than Life rules");
-    if (is_file_name(text))
-        return lacking(p, "it is not a name that vivace knows, and rule files");
-    return read_birth_survival(p, text);
+        return read_wolfram(p, (vv_text){text.at + 1, text.end}, rule);
+    for (size_t kind = 0; kind < VV_COUNT(MARKED); kind++)
+        if (vv_text_take_last(&text, MARKED[kind].word))
+            return read_marked(p, text, kind, rule);
+    return read_base(p, text, rule);
 }
 
-/* ---- Grids ---- */
+/* ---- Names of rule files ---- */
 
-static vivace_status read_side(parser *p, vv_text *text, int topology, int64_t *side) {
-    uint64_t cells = 0;
-    if (!vv_text_take_number(text, &cells))
-        return malformed(p, "a grid needs a width and a height, as in :T80,50");
-    if (cells > VV_MAX_GRID_SIDE)
-        return VV_FAIL(p->context, VIVACE_TOO_LARGE, "bad rule %s: a grid's side is at most %d",
-                       vv_quote(p->whole).text, VV_MAX_GRID_SIDE);
-    *side = (int64_t)cells;
-    if (topology == 'k')
-        take_mark(text, "*");
-    if ((topology == 'k' || topology == 't') && take_mark(text, "+-")) {
-        uint64_t shift = 0;
-        if (!vv_text_take_number(text, &shift))
-            return malformed(p, "a shift needs a number, as in :T80+1,50");
-        if (cells == 0 || shift % cells != 0)
-            lacking(p, "shifted tori");
+/* No name that passes can lead out of a folder. */
+static bool is_file_name(vv_text text) {
+    bool has_letter = false;
+    for (const char *at = text.at; at < text.end; at++) {
+        has_letter |= vv_is_letter(*at);
+        if (!vv_is_letter(*at) && !vv_is_digit(*at) &&
+            (at == text.at || !*at || !strchr("-_+.'&()", *at)))
+            return false;
     }
+    return has_letter && vv_text_size(text) <= MAX_FILE_NAME;
+}
+
+static bool is_word(vv_text text, const char *word) {
+    return vv_text_take(&text, word) && vv_text_is_empty(text);
+}
+
+static vivace_status read_rule(const vv_parser *p, vv_text text, vv_rule *rule) {
+    if (is_range(text))
+        return vv_lacking(p, "Larger than Life rules");
+    if (is_word(text, "JvN29") || is_word(text, "Nobili32") || is_word(text, "Hutton32"))
+        return vv_lacking(p, "von Neumann's 29-state rule and its variants");
+    vivace_status status = read_notation(p, text, rule);
+    if (status == VIVACE_OK || !is_file_name(text))
+        return status;
+    *rule = (vv_rule){.family = VV_TREE, .states = MAX_STATES, .grid = rule->grid};
+    memcpy(rule->text, text.at, vv_text_size(text));
     return VIVACE_OK;
 }
 
-static vivace_status read_grid(parser *p, vv_text text) {
-    int topology = vv_lower(vv_text_first(text));
-    if (vv_text_is_empty(text))
+vivace_status vv_rule_check_near_miss(vv_context *context, const vv_rule *rule) {
+    vv_parser p = {context, vv_text_of(rule->text)};
+    vv_text name = vv_text_take_until(&(vv_text){p.whole.at, p.whole.end}, ":");
+    vv_text rest = name;
+    vv_take_mark(&rest, "bsgw");
+    if (!vv_is_digit(vv_text_first(rest)) && strncmp(rule->text, "MAP", 3) != 0)
         return VIVACE_OK;
-    if (!take_mark(&text, "TPKCStpkcs"))
-        return malformed(p, "a grid is :T (torus) or :P (plane) with a size, as in :T80,50");
-    if (topology != 't' && topology != 'p')
-        lacking(p, "Klein bottles, cross-surfaces and spheres");
-    else if (vv_text_is_empty(text))
-        return VIVACE_OK;
-    vv_grid grid = {.topology = topology == 't' ? VV_TORUS : VV_PLANE};
-    VV_TRY(read_side(p, &text, topology, &grid.width));
-    grid.height = grid.width;
-    if (take_mark(&text, ",xX"))
-        VV_TRY(read_side(p, &text, topology, &grid.height));
-    if (!vv_text_is_empty(text))
-        return unexpected(p, text);
-    if ((grid.width == 0) != (grid.height == 0))
-        return lacking(p, "grids with one infinite side");
-    if (grid.width > 0)
-        p->rule.grid = grid;
-    return VIVACE_OK;
+    vv_rule unused = {.states = 2};
+    return read_notation(&p, name, &unused);
 }
 
-static char *write_counts(char *to, const char *label, unsigned counts) {
-    to = stpcpy(to, label);
-    for (int count = 0; count <= 8; count++)
-        if (counts >> count & 1)
-            *to++ = (char)('0' + count);
-    *to = '\0';
-    return to;
-}
-
-static void complete(vv_rule *rule) {
-    rule->life_like = true;
-    for (unsigned i = 0; i < 512; i++) {
-        unsigned outcomes = i & 16 ? rule->survival : rule->birth;
-        rule->maps[0].bits[i / 64] |= (uint64_t)(outcomes >> __builtin_popcount(i & ~16U) & 1)
-                                      << i % 64;
-    }
-    rule->maps[1] = rule->maps[0];
-    char *text = rule->text;
-    char *end = write_counts(write_counts(text, "B", rule->birth), "/S", rule->survival);
-    if (rule->grid.topology != VV_OPEN)
-        (void)snprintf(end, (size_t)(text + VV_MAX_RULE_TEXT - end), ":%c%" PRId64 ",%" PRId64,
-                       rule->grid.topology == VV_TORUS ? 'T' : 'P', rule->grid.width,
-                       rule->grid.height);
-}
+/* ---- Whole rules ---- */
 
 void vv_rule_set_life(vv_rule *rule) {
-    *rule = (vv_rule){.states = 2, .birth = 1 << 3, .survival = 1 << 2 | 1 << 3};
-    complete(rule);
+    *rule = (vv_rule){.states = 2};
+    (void)read_birth_survival(&(vv_parser){&(vv_context){0}, {0}}, vv_text_of("B3/S23"), rule);
+}
+
+static vivace_status too_long(const vv_parser *p) {
+    return VV_FAIL(p->context, VIVACE_TOO_LARGE, "bad rule %s: it has more than %d characters",
+                   vv_quote(p->whole).text, VV_MAX_RULE_TEXT);
 }
 
 vivace_status vv_rule_parse(vv_context *context, const char *text, size_t length, vv_rule *rule) {
-    parser p = {context, vv_text_trim((vv_text){text, text + length}), {.states = 2}, NULL};
+    vv_parser p = {context, vv_text_trim((vv_text){text, text + length})};
     if (vv_text_size(p.whole) > VV_MAX_RULE_TEXT)
-        return VV_FAIL(context, VIVACE_TOO_LARGE, "bad rule %s: it has more than %d characters",
-                       vv_quote(p.whole).text, VV_MAX_RULE_TEXT);
+        return too_long(&p);
     vv_text rest = p.whole;
-    VV_TRY(read_notation(&p, vv_text_trim(vv_text_take_until(&rest, ":"))));
-    if (take_mark(&rest, ":"))
-        VV_TRY(read_grid(&p, rest));
-    if (p.missing)
-        return VV_FAIL(context, VIVACE_UNSUPPORTED, "rule %s: %s are not supported yet",
-                       vv_quote(p.whole).text, p.missing);
-    complete(&p.rule);
-    *rule = p.rule;
+    vv_text notation = vv_text_trim(vv_text_take_until(&rest, ":"));
+    vv_rule read = {.states = 2};
+    if (vv_take_mark(&rest, ":"))
+        VV_TRY(vv_grid_read(&p, rest, &read.grid));
+    VV_TRY(read_rule(&p, notation, &read));
+    char grid[VV_MAX_GRID_TEXT];
+    vv_grid_write(read.grid, grid);
+    size_t used = strlen(read.text);
+    if (used + strlen(grid) > VV_MAX_RULE_TEXT)
+        return too_long(&p);
+    stpcpy(read.text + used, grid);
+    *rule = read;
     return VIVACE_OK;
 }

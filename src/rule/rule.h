@@ -49,5 +49,10 @@ typedef struct vv_rule {
 void vv_rule_set_life(vv_rule *rule);
 
 /* Allocates nothing, and leaves `rule` alone on failure. The message quotes the text and says what
- * is wrong. */
+ * is wrong. Text that is no notation but could name a rule file gives a VV_TREE rule without a
+ * tree, with 256 states, whose text is that name and the grid. The name is never a path. */
 vivace_status vv_rule_parse(vv_context *context, const char *text, size_t length, vv_rule *rule);
+
+/* For such a rule whose file is nowhere: if the name is a near miss of a notation, as B3S23x is,
+ * fails and says what is wrong with it. */
+vivace_status vv_rule_check_near_miss(vv_context *context, const vv_rule *rule);
