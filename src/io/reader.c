@@ -121,7 +121,7 @@ vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule) {
     vv_rule parsed;
     vivace_status status = vv_rule_parse(reader->context, rule.at, vv_text_size(rule), &parsed);
     if (reader->rule_fixed) {
-        reader->rule_replaced |= status != VIVACE_OK;
+        reader->rule_replaced |= status != VIVACE_OK || parsed.states > 2;
         return VIVACE_OK;
     }
     if (status == VIVACE_OK)

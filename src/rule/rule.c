@@ -13,11 +13,13 @@ enum { MAX_STATES = 256, MAX_FILE_NAME = 240 };
 /* ---- Two states, and Generations ---- */
 
 /* `map` is the rule as written. */
-static vivace_status set_map(const vv_parser *p, const vv_map *map, vv_rule *rule) {
+static vivace_status set_map(const vv_parser *p, const vv_map *map, unsigned neighbours,
+                             vv_rule *rule) {
     if (vv_map_at(map, 0) && rule->family == VV_GENERATIONS)
         return vv_lacking(p, "Generations rules with B0");
     if (vv_map_at(map, 0) && !vv_map_at(map, VV_NEIGHBOURHOODS - 1) && rule->family != VV_BINARY)
         return vv_lacking(p, "History, Super and Investigator rules whose background flashes");
+    rule->neighbours = neighbours;
     vv_map_substitute(map, rule->maps);
     rule->alternates = memcmp(&rule->maps[0], &rule->maps[1], sizeof(vv_map)) != 0;
     uint16_t outcomes[2];
@@ -94,7 +96,7 @@ static vivace_status read_birth_survival(const vv_parser *p, vv_text text, vv_ru
     VV_TRY(vv_counts_check(p, &survival, neighbours));
     write_halves(rule, &birth, &survival, shape == 'h' ? "H" : shape == 'v' ? "V" : "");
     vv_map map = vv_map_of_counts(&birth, &survival, neighbours);
-    return set_map(p, &map, rule);
+    return set_map(p, &map, neighbours, rule);
 }
 
 static vivace_status read_map(const vv_parser *p, vv_text text, vv_rule *rule) {
@@ -108,7 +110,7 @@ static vivace_status read_map(const vv_parser *p, vv_text text, vv_rule *rule) {
         return vv_unexpected(p, text);
     vv_map map = vv_map_decode(data, neighbours, has_states ? VV_GENERATIONS : rule->family);
     write_states(vv_map_encode(stpcpy(rule->text, "MAP"), &map, neighbours, rule->family), rule);
-    return set_map(p, &map, rule);
+    return set_map(p, &map, neighbours, rule);
 }
 
 static vivace_status read_wolfram(const vv_parser *p, vv_text text, vv_rule *rule) {
@@ -118,7 +120,7 @@ static vivace_status read_wolfram(const vv_parser *p, vv_text text, vv_rule *rul
         return vv_malformed(p, "a Wolfram rule is W and an even number up to 254, as in W110");
     (void)sprintf(rule->text, "W%u", (unsigned)number);
     vv_map map = vv_map_of_wolfram((unsigned)number);
-    return set_map(p, &map, rule);
+    return set_map(p, &map, VV_MOORE, rule);
 }
 
 static vivace_status read_base(const vv_parser *p, vv_text text, vv_rule *rule) {

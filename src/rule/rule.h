@@ -33,8 +33,9 @@ typedef struct vv_rule {
     unsigned states; /* 2 to 256 */
     vv_grid grid;
 
-    vv_map maps[2];  /* for the step from an even generation, and from an odd one */
-    bool alternates; /* they differ; for a range rule, its two steps do */
+    vv_map maps[2];      /* for the step from an even generation, and from an odd one */
+    bool alternates;     /* they differ; for a range rule, its two steps do */
+    unsigned neighbours; /* beside `maps`: the bits of a neighbourhood that lie next to a cell */
 
     /* Set for a binary rule that does not alternate and only counts all eight neighbours. Bit n of
      * the two masks is then the outcome for n of them. */
