@@ -246,6 +246,11 @@ static void test_auto_keeps_to_the_cpu_unless_the_gpu_pays(void **state) {
     assert_false(auto_picks_the_gpu(1000000000));
     fake_gpu.miscomputes = false;
     assert_true(fake_gpu.calls > calls + 1);
+
+    size_t memory = fake_gpu.memory;
+    fake_gpu.memory = 1 << 20; /* enough for the trial alone */
+    assert_false(auto_picks_the_gpu(1000000000));
+    fake_gpu.memory = memory;
 }
 
 #else
