@@ -201,6 +201,9 @@ VIVACE_API vivace_status vivace_randomize(vivace_universe *universe, vivace_rect
 /* The number of cells whose state is not 0. */
 VIVACE_API vivace_status vivace_population(vivace_universe *universe, vivace_int *population);
 
+/* Those of them that are alive: not dying, as in Generations, nor marks, as in History. */
+VIVACE_API vivace_status vivace_live_population(vivace_universe *universe, vivace_int *population);
+
 typedef struct vivace_box {
     vivace_int x, y, width, height;
 } vivace_box;

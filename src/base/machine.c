@@ -91,6 +91,14 @@ vivace_simd vv_best_simd(void) {
 #endif
 }
 
+bool vv_has_wide_shuffles(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx512vbmi");
+#else
+    return false;
+#endif
+}
+
 double vv_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

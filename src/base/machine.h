@@ -11,5 +11,8 @@ size_t vv_available_memory(void);
 
 vivace_simd vv_best_simd(void);
 
+/* Whether the CPU has AVX-512 VBMI. */
+bool vv_has_wide_shuffles(void);
+
 /* Seconds on a monotonic clock. */
 double vv_now(void);

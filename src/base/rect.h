@@ -36,6 +36,10 @@ static inline vv_rect vv_rect_join(vv_rect a, vv_rect b) {
                      VV_MAX(a.bottom, b.bottom)};
 }
 
+static inline vv_rect vv_rect_move(vv_rect rect, vv_wide dx, vv_wide dy) {
+    return (vv_rect){rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy};
+}
+
 static inline vv_rect vv_rect_grow(vv_rect rect, vv_wide margin) {
     return (vv_rect){rect.left - margin, rect.top - margin, rect.right + margin,
                      rect.bottom + margin};

@@ -91,21 +91,11 @@ static vivace_status read_any_format(vv_reader *reader) {
 
 /* The canvas knows only a rule that came before the cells, and nothing of a far origin. A bounded
  * grid takes blocks, so a tree is unpacked once it is known to fit. */
-static vivace_status check_grid(vv_context *context, vv_pattern *pattern) {
+static vivace_status check_grid(vv_pattern *pattern) {
     vv_cells *cells = &pattern->cells;
     if (cells->blocks.directory.count == 0)
         cells->origin_x.size = cells->origin_y.size = 0;
-    if (pattern->rule.grid.topology == VV_OPEN)
-        return VIVACE_OK;
-    vivace_box box;
-    vv_rect bounds;
-    VV_TRY(vv_cells_bounds(cells, &box));
-    if (cells->origin_x.size == 0 && cells->origin_y.size == 0 && vv_rect_of_box(&box, &bounds) &&
-        vv_rect_holds(vv_grid_rect(pattern->rule.grid), bounds))
-        return vv_cells_to_blocks(cells);
-    return VV_FAIL(context, VIVACE_BAD_INPUT,
-                   "the pattern has cells outside the grid of %" PRId64 "x%" PRId64,
-                   pattern->rule.grid.width, pattern->rule.grid.height);
+    return vv_cells_put_on(cells, pattern->rule.grid);
 }
 
 /* The line to blame: at the end of the input, the last one. */
@@ -124,7 +114,7 @@ vivace_status vv_read_pattern(vv_context *context, vv_input input, const char *n
     if (status == VIVACE_OK)
         status = read_any_format(&reader);
     if (status == VIVACE_OK)
-        status = check_grid(context, pattern);
+        status = check_grid(pattern);
     if (status == VIVACE_IO_FAILED)
         vv_explain(context, "%s: %s", vv_quote_name(name).text, context->message);
     else if (status != VIVACE_OK && status != VIVACE_CANCELLED)
@@ -220,7 +210,7 @@ static vivace_status write_unpacked(vv_sink *sink, const vv_writer *writer,
 static vivace_status write_packed(vv_sink *sink, const vv_pattern *pattern) {
     const vv_cells *cells = &pattern->cells;
     vv_tree tree;
-    VV_TRY(vv_tree_create(&tree, sink->context));
+    VV_TRY(vv_tree_create(&tree, sink->context, 2));
     vivace_status status = vv_tree_build(&tree, &cells->blocks, &cells->origin_x, &cells->origin_y);
     if (status == VIVACE_OK)
         status = vv_write_macrocell(sink, pattern, &tree);

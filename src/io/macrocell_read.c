@@ -207,7 +207,7 @@ vivace_status vv_read_macrocell(vv_reader *reader) {
     vv_cells_init(cells, reader->context, reader->pattern->rule.states);
     reader->macrocell = true;
     VV_TRY(vv_reader_skip_line(reader));
-    VV_TRY(vv_tree_create(&cells->tree, reader->context));
+    VV_TRY(vv_tree_create(&cells->tree, reader->context, 2));
     parser p = {.reader = reader, .tree = &cells->tree, .end = 1};
     vivace_status status = make_room(&p);
     if (status == VIVACE_OK)

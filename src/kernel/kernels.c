@@ -1,5 +1,7 @@
 #include "kernel/kernels.h"
 
+#include "base/bits.h"
+
 extern const vv_kernels vv_kernels_16, vv_kernels_32, vv_kernels_64;
 
 const vv_kernels *vv_kernels_for(vivace_simd level) {
@@ -13,4 +15,13 @@ const vv_kernels *vv_kernels_for(vivace_simd level) {
     default:
         return &vv_kernels_16;
     }
+}
+
+double vv_vector_seconds(const vv_kernels *kernels, const vv_rule *rule) {
+    if (rule->life_like)
+        return kernels->vector_seconds[vv_logic_of(rule).circuit];
+    double table = kernels->lanes == 8 ? 7e-9 : kernels->lanes == 4 ? 12e-9 : 40e-9;
+    if (rule->family == VV_TREE && rule->states > 2)
+        return kernels->lanes * 64 * 1e-9;
+    return table + 1e-9 * vv_planes_for(rule->states);
 }

@@ -8,7 +8,7 @@
 
 typedef struct vv_sweep_kernels {
     /* Advances a band by up to `depth` generations, and writes its next set of lent rows. */
-    void (*pass)(const vv_sweep *sweep, size_t band, size_t generations);
+    void (*pass)(const vv_sweep *sweep, size_t band, size_t generations, bool odd);
 
     /* After an edit: rewrites the ends of one row, and a band's current lent rows. */
     void (*close_row)(const vv_sweep *sweep, uint64_t *row);
@@ -42,9 +42,11 @@ typedef struct vv_visit_kernels {
                        vv_window_part habitable, vv_window_part owned);
 } vv_visit_kernels;
 
-/* For each square of four leaves, computes its middle leaf after up to 8 generations. */
-typedef void vv_leaves_fn(vv_logic logic, const vv_nodes *store, const vv_quad *squares,
-                          size_t count, unsigned generations, vv_leaf *middles);
+/* For each square of four leaves, computes its middle leaf after up to half as many generations as
+ * a leaf is wide. */
+typedef void vv_leaves_fn(const vv_program *program, bool odd, const vv_nodes *store,
+                          const vv_quad *squares, size_t count, unsigned generations,
+                          vv_leaf *middles);
 
 typedef struct vv_kernels {
     unsigned lanes; /* of 64 bits in a vector */
@@ -55,8 +57,11 @@ typedef struct vv_kernels {
     const vv_batch_kernels *batch;
     vv_leaves_fn *leaves;
 
-    /* The set bits in an aligned run of whole vectors. */
+    /* The set bits in some words. */
     uint64_t (*count)(const uint64_t *words, size_t word_count);
 } vv_kernels;
 
 const vv_kernels *vv_kernels_for(vivace_simd level);
+
+/* About how long a vector's generation takes under a rule. */
+double vv_vector_seconds(const vv_kernels *kernels, const vv_rule *rule);

@@ -1,6 +1,7 @@
 #include "kernel/program.h"
 
 #include "base/bits.h"
+#include "base/machine.h"
 #include "rule/map.h"
 
 /* `crossings` has three bits for each place along the lines, the first lowest. */
@@ -23,19 +24,42 @@ static void prepare_step(vv_binary_step *step, const vv_map *map, vv_lines_are l
         step->table[i % 64] |= vv_map_at(map, neighbourhood_of(i, lines_are)) << i / 64;
 }
 
+bool vv_program_runs(const vv_rule *rule) {
+    return rule->family == VV_BINARY || rule->family == VV_GENERATIONS || rule->family == VV_TREE;
+}
+
+static vv_map map_of_tree(const vv_rule_tree *tree) {
+    vv_map map = {0};
+    for (unsigned i = 0; i < 512; i++) {
+        uint8_t cells[9];
+        for (unsigned cell = 0; cell < 9; cell++)
+            cells[cell] = i >> (8 - cell) & 1;
+        uint64_t next = vv_rule_tree_next(tree->entries, tree->root, tree->neighbours, cells, 3);
+        map.bits[i / 64] |= next << i % 64;
+    }
+    return map;
+}
+
 void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are lines_are) {
     *program = (vv_program){.family = rule->family,
                             .states = rule->states,
                             .planes = vv_planes_for(rule->states),
-                            .life_like = rule->life_like,
+                            .wide_shuffles = vv_has_wide_shuffles(),
                             .lines_are = lines_are,
                             .tree = rule->tree};
-    if (rule->life_like)
-        program->steps[0] = (vv_binary_step){.counts = true, .logic = vv_logic_of(rule)};
-    else if (rule->family != VV_TREE)
-        prepare_step(&program->steps[0], &rule->maps[0], lines_are);
+    vv_binary_step *steps = program->steps;
+    if (rule->life_like) {
+        steps[0] = (vv_binary_step){.counts = true, .logic = vv_logic_of(rule)};
+    } else if (rule->family != VV_TREE) {
+        prepare_step(&steps[0], &rule->maps[0], lines_are);
+    } else if (rule->states == 2) {
+        vv_map map = map_of_tree(rule->tree);
+        prepare_step(&steps[0], &map, lines_are);
+        program->family = VV_BINARY;
+    }
     if (rule->alternates)
-        prepare_step(&program->steps[1], &rule->maps[1], lines_are);
+        prepare_step(&steps[1], &rule->maps[1], lines_are);
     else
-        program->steps[1] = program->steps[0];
+        steps[1] = steps[0];
+    program->life_like = program->family == VV_BINARY && steps[0].counts && !rule->alternates;
 }

@@ -11,10 +11,11 @@
  * one short; its last column or row then repeats the first of the next, and evolves with it.
  *
  * A row is stored with one more vector at each end, holding the neighbours across the strips'
- * edges. A band's rows lie in a ring. A generation is computed in place, each new row replacing
- * the old row above it, so the band creeps up the ring and needs no second copy. A pass of g
- * generations first borrows g rows from above and below, and loses one of each per generation.
- * The generations follow each other down the band a few rows apart, while those are in the cache.
+ * edges, and its bit planes follow each other. A band's rows lie in a ring. A generation is
+ * computed in place, each new row replacing the old row above it, so the band creeps up the ring
+ * and needs no second copy. A pass of g generations first borrows g rows from above and below, and
+ * loses one of each per generation. The generations follow each other down the band a few rows
+ * apart, while those are in the cache.
  *
  * A bounded plane is a torus with walls: dead columns and rows that are cleared every generation.
  */
@@ -24,7 +25,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "kernel/logic.h"
+#include "kernel/program.h"
 
 enum { VV_MAX_LANES = 8 };
 
@@ -38,13 +39,15 @@ typedef struct vv_band {
     vv_lanes after_full; /* all ones where the layer above is not short */
     vv_lanes top;        /* the y of the layer's first row */
     uint64_t *ring;
-    size_t first; /* the place of row 0 in the ring */
+    uint64_t *spare; /* a row, for rules whose kernel does not work in place */
+    size_t first;    /* the place of row 0 in the ring */
     /* The `depth` rows lent upwards, then those lent downwards. One set is read by the
      * neighbouring bands while the other is written. */
     uint64_t *lent[2];
 } vv_band;
 
 typedef struct vv_sweep {
+    vv_program program;
     vv_lanes full;                     /* a bit for each strip that is not short */
     vv_lanes after_full;               /* a bit for each strip whose west neighbour is not short */
     vv_lanes west, east, above, below; /* the lane in each direction, wrapping round */
@@ -52,8 +55,8 @@ typedef struct vv_sweep {
     vv_lanes wall_strips[2];           /* the strips that have a wall in `wall_columns` */
     size_t wall_columns[2];
     uint64_t wall_top; /* the y of the first dead row; 0 if there are no walls */
-    vv_logic logic;
     size_t columns, rows;
+    size_t row_size;  /* in vectors: columns + 2 for each plane */
     size_t depth;     /* the most generations in a pass */
     size_t ring_rows; /* rows + 2 * depth + 1 */
     size_t stage;     /* rows that a generation does before the next follows; even */

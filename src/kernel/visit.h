@@ -7,9 +7,9 @@
  * and to the west, north and north-west in phase 1. The same three are the ones that read the
  * result.
  *
- * A tile has a buffer for each phase, 32 words of 32 bits with the core in rows and bits 4 to 27
- * and zeros around it. With V vectors to a buffer, row r is lane r / V of vector r % V, so that
- * most rows find the row above in the same lane of another vector.
+ * A tile has a buffer for each phase and bit plane, 32 words of 32 bits with the core in rows and
+ * bits 4 to 27 and zeros around it. With V vectors to a buffer, row r is lane r / V of vector r %
+ * V, so that most rows find the row above in the same lane of another vector.
  *
  * Invariant: unless a tile is flagged for a phase, its other buffer already holds what a visit
  * would put there. So a visit that changes nothing wakes nobody, and whatever repeats every two
@@ -24,7 +24,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "kernel/logic.h"
+#include "kernel/program.h"
 
 enum {
     VV_WINDOW = 32,
@@ -58,11 +58,12 @@ typedef struct vv_visitor {
 } vv_visitor;
 
 typedef struct vv_tiling {
+    vv_program program;
     vv_tile *tiles;
     vv_tile_buffer *buffers[2];
     uint8_t *flags[2];
-    uint64_t *edges; /* a bit for each tile whose window may leave a bounded grid */
-    vv_logic logic;
+    uint64_t *edges;      /* a bit for each tile whose window may leave a bounded grid */
+    bool odd;             /* the current generation is */
     unsigned phase;       /* of the current cells */
     unsigned generations; /* in the next step */
 } vv_tiling;
@@ -72,9 +73,16 @@ typedef struct vv_window_part {
     uint32_t columns, rows;
 } vv_window_part;
 
-static inline bool vv_tile_buffer_is_empty(const vv_tile_buffer *buffer) {
+/* A tile's buffers of one phase, by plane. */
+static inline vv_tile_buffer *vv_tile_buffers(const vv_tiling *tiling, unsigned phase,
+                                              uint32_t id) {
+    return tiling->buffers[phase] + (size_t)id * tiling->program.planes;
+}
+
+static inline bool vv_tile_is_empty(const vv_tiling *tiling, unsigned phase, uint32_t id) {
     uint32_t any = 0;
-    for (int i = 0; i < VV_WINDOW; i++)
-        any |= buffer->words[i];
+    for (unsigned plane = 0; plane < tiling->program.planes; plane++)
+        for (int i = 0; i < VV_WINDOW; i++)
+            any |= vv_tile_buffers(tiling, phase, id)[plane].words[i];
     return any == 0;
 }

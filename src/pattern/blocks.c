@@ -99,8 +99,7 @@ vivace_status vv_blocks_paste(vv_blocks *blocks, vv_rect rect, const vv_blocks *
     return VIVACE_OK;
 }
 
-/* The cells of a block whose state is not 0. `merged` is room for them. */
-static const uint64_t *occupied(const vv_blocks *blocks, uint32_t id, uint64_t merged[VV_ZONE]) {
+const uint64_t *vv_block_occupied(const vv_blocks *blocks, uint32_t id, uint64_t merged[VV_ZONE]) {
     const uint64_t *block = vv_block(blocks, id);
     if (blocks->planes == 1)
         return block;
@@ -114,8 +113,52 @@ uint64_t vv_blocks_population(const vv_blocks *blocks) {
     uint64_t population = 0;
     uint64_t merged[VV_ZONE];
     for (uint32_t id = 1; id < blocks->directory.end; id++)
-        population += vv_count_bits(occupied(blocks, id, merged), VV_ZONE);
+        population += vv_count_bits(vv_block_occupied(blocks, id, merged), VV_ZONE);
     return population;
+}
+
+/* Splits the cells by one plane after another, from the top, so that absent states cost nothing. */
+static uint64_t count_within(const uint64_t *block, unsigned planes, unsigned state,
+                             const uint64_t cells[VV_ZONE], const vv_states *states) {
+    if (planes == 0)
+        return states->has[state] ? vv_count_bits(cells, VV_ZONE) : 0;
+    uint64_t count = 0;
+    for (unsigned bit = 0; bit < 2; bit++) {
+        uint64_t part[VV_ZONE];
+        uint64_t any = 0;
+        for (unsigned y = 0; y < VV_ZONE; y++)
+            any |= part[y] = cells[y] & (block[(planes - 1) * VV_ZONE + y] ^ ((uint64_t)bit - 1));
+        if (any)
+            count += count_within(block, planes - 1, 2 * state + bit, part, states);
+    }
+    return count;
+}
+
+uint64_t vv_blocks_count_states(const vv_blocks *blocks, const vv_states *states) {
+    uint64_t count = 0;
+    uint64_t merged[VV_ZONE];
+    for (uint32_t id = 1; id < blocks->directory.end; id++)
+        count += count_within(vv_block(blocks, id), blocks->planes, 0,
+                              vv_block_occupied(blocks, id, merged), states);
+    return count;
+}
+
+vivace_status vv_blocks_restate(vv_blocks *blocks, unsigned states) {
+    vv_blocks restated = vv_blocks_empty(blocks->directory.context, states);
+    if (restated.planes == blocks->planes)
+        return VIVACE_OK;
+    vivace_status status = blocks->directory.count
+                               ? vv_directory_reserve(&restated.directory, blocks->directory.count)
+                               : VIVACE_OK;
+    size_t size = VV_MIN(restated.directory.item_size, blocks->directory.item_size);
+    for (uint32_t id = 1; status == VIVACE_OK && id < blocks->directory.end; id++)
+        memcpy(
+            vv_block(&restated, vv_directory_add(&restated.directory, blocks->directory.keys[id])),
+            vv_block(blocks, id), size);
+    vv_blocks_release(status == VIVACE_OK ? blocks : &restated);
+    if (status == VIVACE_OK)
+        *blocks = restated;
+    return status;
 }
 
 vv_rect vv_patch_bounds(vv_wide x, vv_wide y, const uint64_t *rows, int height) {
@@ -146,8 +189,9 @@ vv_rect vv_blocks_bounds(const vv_blocks *blocks) {
     for (uint32_t id = 1; id < blocks->directory.end; id++) {
         vv_rect zone = vv_block_rect(blocks, id);
         if (!vv_rect_holds(bounds, zone))
-            bounds = vv_rect_join(bounds, vv_patch_bounds(zone.left, zone.top,
-                                                          occupied(blocks, id, merged), VV_ZONE));
+            bounds = vv_rect_join(bounds,
+                                  vv_patch_bounds(zone.left, zone.top,
+                                                  vv_block_occupied(blocks, id, merged), VV_ZONE));
     }
     return bounds;
 }

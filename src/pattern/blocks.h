@@ -63,7 +63,21 @@ static inline vivace_status vv_blocks_add_patch(vv_blocks *blocks, vv_wide x, vv
  * nothing on failure. */
 vivace_status vv_blocks_paste(vv_blocks *blocks, vv_rect rect, const vv_blocks *from);
 
+/* The cells of a block whose state is not 0. `merged` is room for them. */
+const uint64_t *vv_block_occupied(const vv_blocks *blocks, uint32_t id, uint64_t merged[VV_ZONE]);
+
 uint64_t vv_blocks_population(const vv_blocks *blocks);
+
+/* A set of states. */
+typedef struct vv_states {
+    bool has[256];
+} vv_states;
+
+/* The cells whose state is in a set that lacks 0. */
+uint64_t vv_blocks_count_states(const vv_blocks *blocks, const vv_states *states);
+
+/* Gives the blocks the planes for this many states, which must include all that they use. */
+vivace_status vv_blocks_restate(vv_blocks *blocks, unsigned states);
 
 /* VV_NOWHERE if there are no cells. */
 vv_rect vv_blocks_bounds(const vv_blocks *blocks);

@@ -1,5 +1,7 @@
 #include "pattern/cells.h"
 
+#include <inttypes.h>
+
 void vv_cells_init(vv_cells *cells, vv_context *context, unsigned states) {
     cells->origin_x.size = cells->origin_y.size = 0;
     cells->blocks = vv_blocks_empty(context, states);
@@ -14,7 +16,8 @@ void vv_cells_release(vv_cells *cells) {
 vivace_status vv_cells_to_tree(vv_cells *cells) {
     if (cells->tree.store)
         return VIVACE_OK;
-    vivace_status status = vv_tree_create(&cells->tree, cells->blocks.directory.context);
+    vivace_status status =
+        vv_tree_create(&cells->tree, cells->blocks.directory.context, 1U << cells->blocks.planes);
     if (status == VIVACE_OK)
         status = vv_tree_build(&cells->tree, &cells->blocks, &cells->origin_x, &cells->origin_y);
     if (status != VIVACE_OK) {
@@ -95,6 +98,50 @@ vivace_status vv_cells_population(const vv_cells *cells, vivace_int *population)
         return vv_tree_population(&cells->tree, population);
     vv_int_set_wide(population, vv_blocks_population(&cells->blocks));
     return VIVACE_OK;
+}
+
+vivace_status vv_cells_count_states(const vv_cells *cells, const vv_states *states,
+                                    vivace_int *count) {
+    if (cells->tree.store)
+        return vv_tree_count_states(&cells->tree, states, count);
+    vv_int_set_wide(count, vv_blocks_count_states(&cells->blocks, states));
+    return VIVACE_OK;
+}
+
+vivace_status vv_cells_restate(vv_cells *cells, unsigned states) {
+    vv_states lacking = {0};
+    for (unsigned state = states; state < 1U << cells->blocks.planes; state++)
+        lacking.has[state] = true;
+    vivace_int count = {0};
+    if (states < 1U << cells->blocks.planes)
+        VV_TRY(vv_cells_count_states(cells, &lacking, &count));
+    if (count.size != 0)
+        return VV_FAIL(cells->blocks.directory.context, VIVACE_BAD_INPUT,
+                       "the pattern has states that the rule lacks: it has only 0 to %u",
+                       states - 1);
+    if (cells->tree.store && vv_nodes_hold_bytes(cells->tree.store) != (states > 2))
+        VV_TRY(vv_cells_to_blocks(cells));
+    return vv_blocks_restate(&cells->blocks, states);
+}
+
+vivace_status vv_cells_put_on(vv_cells *cells, vv_grid grid) {
+    if (grid.topology == VV_OPEN)
+        return VIVACE_OK;
+    vivace_box box;
+    vv_rect bounds;
+    VV_TRY(vv_cells_bounds(cells, &box));
+    vv_cells_to_world(cells, &box);
+    if (box.width.size == 0)
+        cells->origin_x.size = cells->origin_y.size = 0;
+    if (vv_rect_of_box(&box, &bounds) && vv_rect_holds(vv_grid_rect(grid), bounds) &&
+        vv_rect_holds(VV_WITHIN_REACH, bounds)) {
+        /* The way through a tree brings the origin back to (0, 0). */
+        VV_TRY(cells->origin_x.size || cells->origin_y.size ? vv_cells_to_tree(cells) : VIVACE_OK);
+        return vv_cells_to_blocks(cells);
+    }
+    return VV_FAIL(cells->blocks.directory.context, VIVACE_BAD_INPUT,
+                   "the pattern has cells outside the grid of %" PRId64 "x%" PRId64, grid.width,
+                   grid.height);
 }
 
 vivace_status vv_cells_bounds(const vv_cells *cells, vivace_box *bounds) {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "pattern/tree.h"
+#include "rule/grid.h"
 
 typedef struct vv_cells {
     vivace_int origin_x, origin_y;
@@ -32,6 +33,15 @@ vivace_status vv_cells_read(const vv_cells *cells, vv_rect rect, vv_blocks *bloc
 vivace_status vv_cells_write(vv_cells *cells, vv_rect rect, vv_blocks *blocks);
 
 vivace_status vv_cells_population(const vv_cells *cells, vivace_int *population);
+
+/* The cells whose state is in a set that lacks 0. */
+vivace_status vv_cells_count_states(const vv_cells *cells, const vv_states *states,
+                                    vivace_int *count);
+
+/* These ready the cells for another rule: its number of states, and its grid. They refuse cells
+ * that it lacks, and may change the form. */
+vivace_status vv_cells_restate(vv_cells *cells, unsigned states);
+vivace_status vv_cells_put_on(vv_cells *cells, vv_grid grid);
 
 /* In the cells' own coordinates, as an engine reports them. */
 vivace_status vv_cells_bounds(const vv_cells *cells, vivace_box *bounds);

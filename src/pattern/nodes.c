@@ -65,11 +65,12 @@ static vivace_status enlarge(vv_nodes *store, bool leaves, size_t capacity) {
     return VIVACE_OK;
 }
 
-vv_nodes *vv_nodes_create(vv_context *context) {
+vv_nodes *vv_nodes_create(vv_context *context, unsigned states) {
     vv_nodes *store = vv_allocate(context, 1, sizeof *store);
     if (!store)
         return NULL;
     *store = (vv_nodes){.nodes.end = 1, .leaves.end = 1, .context = context, .users = 1};
+    store->leaf_level = states > 2 ? VV_BYTE_LEAF_LEVEL : VV_LEAF_LEVEL;
     if (enlarge(store, false, FIRST_CAPACITY) == VIVACE_OK &&
         enlarge(store, true, FIRST_CAPACITY / 2) == VIVACE_OK)
         return store;
@@ -85,6 +86,11 @@ void vv_nodes_drop(vv_nodes *store) {
         vv_release(store->context, table_of(store, leaves)->buckets);
     }
     vv_release(store->context, store);
+}
+
+void vv_nodes_forget(vv_nodes *store) {
+    for (uint32_t id = 1; id < store->nodes.end; id++)
+        vv_node_at(store, id)->future = 0;
 }
 
 double vv_nodes_fullness(const vv_nodes *store) {

@@ -1,7 +1,7 @@
 /* A store of quadtree nodes in which equal squares are one node (Gosper's macrocells).
  *
  * A square of side 2^level is named by a 32-bit id. Id 0 is the empty square of every level. An
- * id with VV_LEAF set is a leaf of 16x16 cells; any other is a node of four children. A node does
+ * id with VV_LEAF set is a leaf; any other is a node of four children. A node does
  * not know its level: whoever walks the tree does.
  *
  * Leaves and nodes each have a table: an arena, filled in order of creation, and an index over
@@ -19,13 +19,16 @@
 #include "base/context.h"
 
 enum { VV_LEAF_LEVEL = 4, VV_LEAF_SIDE = 1 << VV_LEAF_LEVEL, VV_BUCKET_IDS = 6 };
+enum { VV_BYTE_LEAF_LEVEL = 2, VV_BYTE_LEAF_SIDE = 1 << VV_BYTE_LEAF_LEVEL };
 enum { VV_NW, VV_NE, VV_SW, VV_SE };
 
 #define VV_LEAF 0x80000000U
 
-/* Bit x of row y is the cell at (x, y). */
-typedef struct vv_leaf {
-    alignas(32) uint16_t rows[VV_LEAF_SIDE];
+/* With more than two states a cell costs far more to compute, so it pays to cache smaller squares.
+ */
+typedef union vv_leaf {
+    alignas(32) uint16_t rows[VV_LEAF_SIDE]; /* two states: bit x of row y is the cell at (x, y) */
+    uint8_t states[VV_BYTE_LEAF_SIDE][VV_BYTE_LEAF_SIDE]; /* more, by row; the other bytes are 0 */
 } vv_leaf;
 
 typedef struct vv_quad {
@@ -56,11 +59,11 @@ typedef struct vv_nodes {
     vv_table nodes, leaves;
     vv_context *context;
     unsigned users;
-    uint64_t futures_rule; /* names the rule that the futures were computed under */
+    unsigned leaf_level; /* VV_LEAF_LEVEL for two states, and otherwise VV_BYTE_LEAF_LEVEL */
 } vv_nodes;
 
 /* A store with one user; NULL without memory. */
-vv_nodes *vv_nodes_create(vv_context *context);
+vv_nodes *vv_nodes_create(vv_context *context, unsigned states);
 
 /* Frees the store once it has no users left. Accepts NULL. */
 void vv_nodes_drop(vv_nodes *store);
@@ -72,6 +75,13 @@ static inline vv_node *vv_node_at(const vv_nodes *store, uint32_t id) {
 static inline const vv_leaf *vv_leaf_at(const vv_nodes *store, uint32_t id) {
     return (const vv_leaf *)store->leaves.items + (id & ~VV_LEAF);
 }
+
+static inline bool vv_nodes_hold_bytes(const vv_nodes *store) {
+    return store->leaf_level == VV_BYTE_LEAF_LEVEL;
+}
+
+/* Drops the futures, which hold for one rule only. */
+void vv_nodes_forget(vv_nodes *store);
 
 /* The id of a node or a leaf, added if it is new. These grow the tables, which moves them. */
 vivace_status vv_nodes_join(vv_nodes *store, vv_quad quad, uint32_t *id);

@@ -1,7 +1,7 @@
 #include "pattern/tree.h"
 
-vivace_status vv_tree_create(vv_tree *tree, vv_context *context) {
-    *tree = (vv_tree){vv_nodes_create(context), 0, VV_LEAST_TREE_LEVEL};
+vivace_status vv_tree_create(vv_tree *tree, vv_context *context, unsigned states) {
+    *tree = (vv_tree){vv_nodes_create(context, states), 0, VV_LEAST_TREE_LEVEL};
     return tree->store ? VIVACE_OK : VIVACE_NO_MEMORY;
 }
 

@@ -21,7 +21,7 @@ typedef struct vv_tree {
 } vv_tree;
 
 /* An empty tree in a new store. */
-vivace_status vv_tree_create(vv_tree *tree, vv_context *context);
+vivace_status vv_tree_create(vv_tree *tree, vv_context *context, unsigned states);
 
 vv_tree vv_tree_share(const vv_tree *tree);
 
@@ -40,6 +40,10 @@ vivace_status vv_tree_trim(vv_tree *tree);
 /* ---- tree_measure.c: in time that follows the distinct nodes ---- */
 
 vivace_status vv_tree_population(const vv_tree *tree, vivace_int *population);
+
+/* The cells whose state is in the set. */
+vivace_status vv_tree_count_states(const vv_tree *tree, const vv_states *states, vivace_int *count);
+
 vivace_status vv_tree_bounds(const vv_tree *tree, vivace_box *bounds);
 
 /* How many squares of zone size have cells. */

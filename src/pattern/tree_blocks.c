@@ -1,49 +1,14 @@
 /* Moving cells between trees and blocks. A node of zone size lies VV_TREE_TOP rows below a zone. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
-#include "pattern/tree.h"
+#include "pattern/zone_node.h"
 
 enum {
-    LEAVES_ACROSS = VV_ZONE / VV_LEAF_SIDE,
     UNINTERRUPTED = 1 << 16, /* blocks; small reads and edits do not answer a cancellation */
     WIDE_LEVEL = 70, /* a node of this level is wider than VV_EVERYWHERE, and fits a vv_wide */
 };
-
-static uint32_t child_of(const vv_nodes *store, uint32_t id, int x, int y) {
-    return vv_node_at(store, id)->quad.child[y * 2 + x];
-}
-
-static vivace_status node_of_rows(vv_nodes *store, const uint64_t rows[VV_ZONE], uint32_t *id) {
-    vv_quad quadrants[4];
-    for (int y = 0; y < LEAVES_ACROSS; y++)
-        for (int x = 0; x < LEAVES_ACROSS; x++) {
-            vv_leaf leaf;
-            for (int row = 0; row < VV_LEAF_SIDE; row++)
-                leaf.rows[row] = (uint16_t)(rows[y * VV_LEAF_SIDE + row] >> x * VV_LEAF_SIDE);
-            VV_TRY(vv_nodes_leaf(store, &leaf,
-                                 &quadrants[y / 2 * 2 + x / 2].child[y % 2 * 2 + x % 2]));
-        }
-    vv_quad whole;
-    for (int i = 0; i < 4; i++)
-        VV_TRY(vv_nodes_join(store, quadrants[i], &whole.child[i]));
-    return vv_nodes_join(store, whole, id);
-}
-
-static void rows_of_node(const vv_nodes *store, uint32_t id, uint64_t rows[VV_ZONE]) {
-    for (int y = 0; y < LEAVES_ACROSS; y++) {
-        const vv_leaf *leaves[LEAVES_ACROSS];
-        for (int x = 0; x < LEAVES_ACROSS; x++)
-            leaves[x] =
-                vv_leaf_at(store, child_of(store, child_of(store, id, x / 2, y / 2), x % 2, y % 2));
-        for (int row = 0; row < VV_LEAF_SIDE; row++) {
-            uint64_t cells = 0;
-            for (int x = 0; x < LEAVES_ACROSS; x++)
-                cells |= (uint64_t)leaves[x]->rows[row] << x * VV_LEAF_SIDE;
-            rows[y * VV_LEAF_SIDE + row] = cells;
-        }
-    }
-}
 
 /* ---- Building ---- */
 
@@ -53,17 +18,21 @@ static vivace_status add_zone_nodes(vv_nodes *store, const vv_blocks *blocks, vv
         VV_TRY(block > UNINTERRUPTED ? vv_poll(store->context) : VIVACE_OK);
         vv_key key = blocks->directory.keys[block];
         /* A block's top row belongs to the node above. */
-        for (int above = vv_block(blocks, block)[0] != 0; above >= 0; above--) {
+        uint64_t merged[VV_ZONE];
+        for (int above = vv_block_occupied(blocks, block, merged)[0] != 0; above >= 0; above--) {
             uint32_t known = nodes->count;
             uint32_t entry = vv_directory_add(nodes, (vv_key){key.x, key.y - above});
             if (!entry)
                 return VIVACE_NO_MEMORY;
             if (nodes->count == known)
                 continue;
-            uint64_t rows[VV_ZONE];
-            vv_blocks_get_patch(blocks, (vv_wide)key.x * VV_ZONE,
-                                (vv_wide)(key.y - above) * VV_ZONE + VV_TREE_TOP, rows, VV_ZONE);
-            VV_TRY(node_of_rows(store, rows, vv_directory_item(nodes, entry)));
+            vv_zone_cells cells;
+            cells.planes = blocks->planes;
+            for (unsigned plane = 0; plane < blocks->planes; plane++)
+                vv_blocks_get_plane(blocks, plane, (vv_wide)key.x * VV_ZONE,
+                                    (vv_wide)(key.y - above) * VV_ZONE + VV_TREE_TOP,
+                                    cells.rows[plane], VV_ZONE);
+            VV_TRY(vv_node_of_zone(store, &cells, vv_directory_item(nodes, entry)));
         }
     }
     return VIVACE_OK;
@@ -151,12 +120,17 @@ static vivace_status read_node(const vv_nodes *store, uint32_t id, vv_rect squar
                              rect, blocks));
         return VIVACE_OK;
     }
-    uint64_t rows[VV_ZONE];
-    rows_of_node(store, id, rows);
-    if (!vv_rect_holds(rect, square))
-        vv_patch_clip(square.left, square.top, rows, VV_ZONE, rect);
     VV_TRY(blocks->directory.count > UNINTERRUPTED ? vv_poll(store->context) : VIVACE_OK);
-    return vv_blocks_add_patch(blocks, square.left, square.top, rows, VV_ZONE);
+    vv_zone_cells cells;
+    cells.planes = blocks->planes;
+    vv_zone_of_node(store, id, &cells);
+    for (unsigned plane = 0; plane < blocks->planes; plane++) {
+        if (!vv_rect_holds(rect, square))
+            vv_patch_clip(square.left, square.top, cells.rows[plane], VV_ZONE, rect);
+        VV_TRY(vv_blocks_add_plane(blocks, plane, square.left, square.top, cells.rows[plane],
+                                   VV_ZONE));
+    }
+    return VIVACE_OK;
 }
 
 /* Two by two nodes of a level, on the way down to a point. */
@@ -165,7 +139,8 @@ static vv_quad descend(const vv_nodes *store, vv_quad window, int right, int dow
     for (int i = 0; i < 4; i++) {
         int x = right + i % 2;
         int y = down + i / 2;
-        lower.child[i] = child_of(store, window.child[y / 2 * 2 + x / 2], x % 2, y % 2);
+        lower.child[i] =
+            vv_node_at(store, window.child[y / 2 * 2 + x / 2])->quad.child[y % 2 * 2 + x % 2];
     }
     return lower;
 }
@@ -217,6 +192,19 @@ vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivac
 
 /* ---- Writing ---- */
 
+/* `part` counts from the leaves' corner. */
+static vivace_status merge_leaves(vv_nodes *store, uint32_t *id, uint32_t patch, vv_rect part) {
+    vv_leaf leaf = *vv_leaf_at(store, *id);
+    const vv_leaf *other = vv_leaf_at(store, patch);
+    for (int y = (int)part.top; y < part.bottom; y++)
+        if (vv_nodes_hold_bytes(store))
+            memcpy(&leaf.states[y][part.left], &other->states[y][part.left],
+                   (size_t)(part.right - part.left));
+        else
+            leaf.rows[y] = (leaf.rows[y] & ~vv_bit_range(part.left, part.right)) | other->rows[y];
+    return vv_nodes_leaf(store, &leaf, id);
+}
+
 /* Replaces the part of `*id` that is within `rect` by that of `patch`. */
 static vivace_status merge(vv_nodes *store, uint32_t *id, uint32_t patch, vv_rect square,
                            vv_rect rect) {
@@ -226,15 +214,9 @@ static vivace_status merge(vv_nodes *store, uint32_t *id, uint32_t patch, vv_rec
         *id = patch;
         return VIVACE_OK;
     }
-    if (*id & VV_LEAF) {
-        vv_leaf leaf = *vv_leaf_at(store, *id);
-        uint64_t columns = vv_bit_range(rect.left - square.left, rect.right - square.left);
-        uint64_t rows = vv_bit_range(rect.top - square.top, rect.bottom - square.top);
-        for (int y = 0; y < VV_LEAF_SIDE; y++)
-            if (rows >> y & 1)
-                leaf.rows[y] = (leaf.rows[y] & ~columns) | vv_leaf_at(store, patch)->rows[y];
-        return vv_nodes_leaf(store, &leaf, id);
-    }
+    if (*id & VV_LEAF)
+        return merge_leaves(store, id, patch,
+                            vv_rect_move(vv_rect_meet(rect, square), -square.left, -square.top));
     vv_quad quad = vv_node_at(store, *id)->quad;
     for (int i = 0; i < 4; i++)
         VV_TRY(merge(store, &quad.child[i], vv_node_at(store, patch)->quad.child[i],

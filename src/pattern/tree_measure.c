@@ -67,23 +67,32 @@ static vivace_status count_level(const vv_tree *tree, unsigned wanted, vv_direct
     return VIVACE_OK;
 }
 
-static unsigned leaf_population(const vv_leaf *leaf) {
-    uint64_t words[sizeof *leaf / sizeof(uint64_t)];
-    memcpy(words, leaf, sizeof words);
-    return (unsigned)vv_count_bits(words, VV_COUNT(words));
+/* `states` is NULL for all but 0. */
+static unsigned count_in_leaf(const vv_nodes *store, uint32_t id, const vv_states *states) {
+    const vv_leaf *leaf = vv_leaf_at(store, id);
+    if (!vv_nodes_hold_bytes(store)) {
+        uint64_t words[sizeof *leaf / sizeof(uint64_t)];
+        memcpy(words, leaf, sizeof words);
+        return !states || states->has[1] ? (unsigned)vv_count_bits(words, VV_COUNT(words)) : 0;
+    }
+    unsigned count = 0;
+    for (int y = 0; y < VV_BYTE_LEAF_SIDE; y++)
+        for (int x = 0; x < VV_BYTE_LEAF_SIDE; x++)
+            count += states ? states->has[leaf->states[y][x]] : leaf->states[y][x] != 0;
+    return count;
 }
 
 /* The number of squares at a level, or of cells at the leaves' level. */
-static vivace_status count_at(const vv_tree *tree, unsigned level, vivace_int *total) {
+static vivace_status count_at(const vv_tree *tree, unsigned level, const vv_states *states,
+                              vivace_int *total) {
     vv_directory nodes;
     vivace_status status = count_level(tree, level, &nodes);
     if (status == VIVACE_OK) {
         int32_t limbs = (int32_t)(nodes.item_size / sizeof(mp_limb_t));
         memset(total->limbs, 0, nodes.item_size + sizeof(mp_limb_t));
         for (uint32_t entry = 1; entry < nodes.end; entry++) {
-            mp_limb_t each = level == VV_LEAF_LEVEL
-                                 ? leaf_population(vv_leaf_at(tree->store, node_of(&nodes, entry)))
-                                 : 1;
+            uint32_t id = node_of(&nodes, entry);
+            mp_limb_t each = id & VV_LEAF ? count_in_leaf(tree->store, id, states) : 1;
             total->limbs[limbs] += mpn_addmul_1((mp_limb_t *)total->limbs,
                                                 vv_directory_item(&nodes, entry), limbs, each);
         }
@@ -94,12 +103,17 @@ static vivace_status count_at(const vv_tree *tree, unsigned level, vivace_int *t
 }
 
 vivace_status vv_tree_population(const vv_tree *tree, vivace_int *population) {
-    return count_at(tree, VV_LEAF_LEVEL, population);
+    return count_at(tree, tree->store->leaf_level, NULL, population);
+}
+
+vivace_status vv_tree_count_states(const vv_tree *tree, const vv_states *states,
+                                   vivace_int *count) {
+    return count_at(tree, tree->store->leaf_level, states, count);
 }
 
 vivace_status vv_tree_count_zones(const vv_tree *tree, double *zones) {
     vivace_int count;
-    VV_TRY(count_at(tree, VV_ZONE_SHIFT, &count));
+    VV_TRY(count_at(tree, VV_ZONE_SHIFT, NULL, &count));
     *zones = vv_int_to_double(&count);
     return VIVACE_OK;
 }
@@ -123,15 +137,27 @@ static vivace_status add_quadrants(const vv_nodes *store, const vv_directory *no
     return VIVACE_OK;
 }
 
+/* A bit for each cell in a leaf's row that is not 0. */
+static unsigned occupied_row(const vv_nodes *store, uint32_t id, unsigned y) {
+    const vv_leaf *leaf = vv_leaf_at(store, id);
+    if (!vv_nodes_hold_bytes(store))
+        return leaf->rows[y];
+    unsigned row = 0;
+    for (unsigned x = 0; x < VV_BYTE_LEAF_SIDE; x++)
+        row |= (unsigned)(leaf->states[y][x] != 0) << x;
+    return row;
+}
+
 static unsigned empty_lines_in_leaves(const vv_nodes *store, const vv_directory *leaves,
                                       side from) {
     unsigned lines = 0;
+    unsigned size = 1U << store->leaf_level;
     for (uint32_t entry = 1; entry < leaves->end; entry++)
-        for (unsigned y = 0; y < VV_LEAF_SIDE; y++) {
-            unsigned row = vv_leaf_at(store, node_of(leaves, entry))->rows[y];
+        for (unsigned y = 0; y < size; y++) {
+            unsigned row = occupied_row(store, node_of(leaves, entry), y);
             lines |= from == WEST || from == EAST ? row : (unsigned)(row != 0) << y;
         }
-    return (unsigned)(from < EAST ? __builtin_ctz(lines) : __builtin_clz(lines << VV_LEAF_SIDE));
+    return (unsigned)(from < EAST ? __builtin_ctz(lines) : __builtin_clz(lines << (32 - size)));
 }
 
 /* The empty lines between a side of the root and the nearest cell. Going down, `rim` holds the
@@ -144,7 +170,7 @@ static vivace_status measure_gap(const vv_tree *tree, side from, vv_directory ri
     vv_directory_clear(rim);
     if (!vv_directory_add(rim, (vv_key){tree->root, 0}))
         return VIVACE_NO_MEMORY;
-    for (unsigned level = tree->level; level-- > VV_LEAF_LEVEL; rim = &rims[level % 2]) {
+    for (unsigned level = tree->level; level-- > tree->store->leaf_level; rim = &rims[level % 2]) {
         vv_directory *halves = &rims[level % 2];
         vv_directory_clear(halves);
         VV_TRY(add_quadrants(tree->store, rim, from, halves));

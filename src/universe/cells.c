@@ -130,6 +130,24 @@ vivace_status vivace_population(vivace_universe *universe, vivace_int *populatio
     return vv_cells_population(&universe->driver.pattern.cells, population);
 }
 
+vivace_status vivace_live_population(vivace_universe *universe, vivace_int *population) {
+    vv_pattern *pattern = &universe->driver.pattern;
+    vv_family family = pattern->rule.family;
+    if (pattern->rule.states == 2 || family == VV_TREE)
+        return vivace_population(universe, population);
+    vv_states live = {.has[1] = true};
+    for (unsigned state = 3; (family == VV_HISTORY || family == VV_SUPER) && state < 256;
+         state += 2)
+        live.has[state] = true;
+    vv_engine *engine = universe->driver.engine;
+    if (engine)
+        VV_TRY(vv_engine_export(engine, &pattern->cells));
+    vivace_status status = vv_cells_count_states(&pattern->cells, &live, population);
+    if (engine)
+        vv_cells_release(&pattern->cells);
+    return status;
+}
+
 vivace_status vivace_bounds(vivace_universe *universe, vivace_box *bounds) {
     vv_engine *engine = universe->driver.engine;
     if (engine)

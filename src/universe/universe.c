@@ -135,15 +135,10 @@ vivace_status vivace_set_rule(vivace_universe *universe, const char *rule) {
     VV_TRY(vv_rule_parse(context, rule, strlen(rule), &parsed));
     VV_TRY(vv_driver_rest(&universe->driver));
     vv_cells *cells = &universe->driver.pattern.cells;
-    if (parsed.grid.topology != VV_OPEN) {
-        VV_TRY(vv_cells_to_blocks(cells));
-        vv_rect bounds = vv_blocks_bounds(&cells->blocks);
-        bool far = cells->origin_x.size != 0 || cells->origin_y.size != 0;
-        if (!vv_rect_is_empty(bounds) && (far || !vv_rect_holds(vv_grid_rect(parsed.grid), bounds)))
-            return VV_FAIL(context, VIVACE_BAD_INPUT,
-                           "the pattern has cells outside the grid of \"%.100s\"", rule);
-        cells->origin_x.size = cells->origin_y.size = 0;
-    }
+    VV_TRY(vv_cells_put_on(cells, parsed.grid));
+    VV_TRY(vv_cells_restate(cells, parsed.states));
+    if (cells->tree.store)
+        vv_nodes_forget(cells->tree.store);
     universe->driver.pattern.rule = parsed;
     note_rule(universe);
     return VIVACE_OK;

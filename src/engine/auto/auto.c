@@ -120,7 +120,10 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
     bool hashable = may_hash(self, rule);
     vv_survey survey = {.stride = self->stride};
     const vv_engine_type *type = NULL;
-    if (!(cells->tree.store && hashable) && vv_survey_cells(cells, &survey))
+    /* Stepping through a rule tree takes a look-up for each cell, which HashLife all but always
+     * beats. */
+    bool suits_hash = cells->tree.store || (rule->family == VV_TREE && rule->states > 2);
+    if (!(suits_hash && hashable) && vv_survey_cells(cells, &survey))
         type = cheapest(self, context, rule, &survey, NULL, horizon(self, left)).type;
     return type || !hashable ? type : &vv_hash_engine;
 }

@@ -9,6 +9,7 @@ static uint64_t common_divisor(uint64_t a, uint64_t b) {
 
 /* Multiplies the period up to a multiple of `factor`, if that stays within the limit. */
 static void include(uint64_t *period, uint64_t factor, double limit) {
+    factor = VV_MAX(factor, 1); /* an infinite side */
     factor /= common_divisor(factor, *period);
     if ((double)*period * (double)factor <= VV_MIN(limit, 0x1p62))
         *period *= factor;
@@ -23,7 +24,7 @@ void vv_cycle_begin(vv_cycle *cycle, vv_engine *engine, double generations) {
     if (generations < COMMON_PERIODS)
         return;
     cycle->period = COMMON_PERIODS;
-    if (engine->rule.grid.topology == VV_TORUS) { /* a lap of the common ships */
+    if (engine->rule.grid.topology != VV_PLANE) { /* a lap of the common ships */
         include(&cycle->period, 4 * (uint64_t)engine->rule.grid.width, generations);
         include(&cycle->period, 4 * (uint64_t)engine->rule.grid.height, generations);
     }

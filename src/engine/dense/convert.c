@@ -2,7 +2,7 @@
  *
  * A strip's cells lie in consecutive words of the field, one bit each. Transposing 64 words gives
  * a word for each strip, with its cells as consecutive bits; side by side, those make a line in
- * the order of a block's rows. The work goes by slabs: up to 64 rows of one lane.
+ * the order of a block's rows. The work goes by slabs: up to 64 rows of one lane and plane.
  */
 #include <string.h>
 
@@ -11,6 +11,7 @@
 
 typedef struct slab {
     size_t band, row, lane;
+    unsigned plane;
     int height;
     vv_wide y;              /* of its first row */
     const uint32_t *starts; /* of its strips */
@@ -62,7 +63,8 @@ static void unpack(const vv_field *field, const slab *s) {
             size_t columns = VV_MIN(64, field->sweep.columns - column);
             memset(square, 0, 64 * lanes * sizeof *square);
             for (size_t i = 0; i < rows; i++) {
-                const uint64_t *row = vv_field_row(field, s->band, s->row + (size_t)first + i);
+                const uint64_t *row =
+                    vv_field_row(field, s->band, s->row + (size_t)first + i, s->plane);
                 for (size_t x = 0; x < columns; x++)
                     square[x * lanes + i] = row[(column + x) * lanes + s->lane];
             }
@@ -89,14 +91,14 @@ static void pack(vv_field *field, const slab *s) {
             }
             field->kernels->sweep->transpose(square);
             for (size_t i = 0; i < rows; i++) {
-                uint64_t *row = vv_field_row(field, s->band, s->row + (size_t)first + i);
+                uint64_t *row = vv_field_row(field, s->band, s->row + (size_t)first + i, s->plane);
                 for (size_t x = 0; x < columns; x++)
                     row[(column + x) * lanes + s->lane] = square[x * lanes + i];
             }
         }
     for (int i = 0; i < s->height; i++)
-        field->kernels->sweep->close_row(&field->sweep,
-                                         vv_field_row(field, s->band, s->row + (size_t)i));
+        field->kernels->sweep->close_row(
+            &field->sweep, vv_field_row(field, s->band, s->row + (size_t)i, s->plane));
 }
 
 /* Cells that the field holds more than once are added more than once, which does no harm. */
@@ -110,7 +112,7 @@ static vivace_status read_slab(vv_field *field, const slab *s, vv_rect rect, voi
             uint64_t rows[VV_ZONE];
             for (int i = 0; i < s->height; i++)
                 rows[i] = vv_bits_at(line_of(field, i), at) & UINT64_MAX >> (64 - width);
-            VV_TRY(vv_blocks_add_patch(blocks, x, s->y, rows, s->height));
+            VV_TRY(vv_blocks_add_plane(blocks, s->plane, x, s->y, rows, s->height));
         }
     return VIVACE_OK;
 }
@@ -126,7 +128,8 @@ static vivace_status write_slab(vv_field *field, const slab *s, vv_rect rect, vo
             width = VV_MIN(run.length - done, 64 - at % 64);
             uint64_t mask = UINT64_MAX >> (64 - width) << at % 64;
             uint64_t rows[VV_ZONE];
-            vv_blocks_get_patch(blocks, field->frame.left + run.cell + done, s->y, rows, s->height);
+            vv_blocks_get_plane(blocks, s->plane, field->frame.left + run.cell + done, s->y, rows,
+                                s->height);
             for (int i = 0; i < s->height; i++) {
                 uint64_t *word = line_of(field, i) + at / 64;
                 *word ^= (*word ^ rows[i] << at % 64) & mask;
@@ -143,7 +146,9 @@ static vivace_status each_slab_across(vv_field *field, slab s, vv_rect rect, sla
     for (size_t x = 0; x < field->lanes_across; x++, s.lane++) {
         s.starts = field->strip_starts + 64 * x;
         stretch run = stretches_across(field, s.starts);
-        if (next_across(field, rect, &run))
+        if (!next_across(field, rect, &run))
+            continue;
+        for (s.plane = 0; s.plane < field->sweep.program.planes; s.plane++)
             VV_TRY(act(field, &s, rect, blocks));
     }
     return VIVACE_OK;

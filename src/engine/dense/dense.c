@@ -3,17 +3,20 @@
 
 #include <math.h>
 
+#include "base/bits.h"
 #include "base/pool.h"
 
 enum { LEAST_MARGIN = 8 }; /* with less, looking at the bounds so often would not pay */
-
-static const double SECONDS_PER_VECTOR = 2e-9;
 
 typedef struct dense {
     vv_engine engine;
     vv_field field;
     uint64_t safe; /* generations before a cell could reach the frame's edge */
 } dense;
+
+static bool runs(const vv_rule *rule) {
+    return vv_program_runs(rule) && vv_grid_is_plain(rule->grid);
+}
 
 static bool is_open(const dense *self) {
     return self->engine.rule.grid.topology == VV_OPEN;
@@ -81,20 +84,21 @@ static vivace_status renew_margin(dense *self, vv_run *run) {
 typedef struct pass_job {
     const vv_field *field;
     size_t generations;
+    bool odd;
 } pass_job;
 
 static void pass_band(void *job, size_t band, unsigned worker) {
     (void)worker;
     const pass_job *pass = job;
-    pass->field->kernels->sweep->pass(&pass->field->sweep, band, pass->generations);
+    pass->field->kernels->sweep->pass(&pass->field->sweep, band, pass->generations, pass->odd);
 }
 
-static void pass(vv_field *field, size_t generations) {
+static void pass(vv_field *field, size_t generations, bool odd) {
     vv_sweep *sweep = &field->sweep;
     for (size_t band = 0; field->edited && band < sweep->band_count; band++)
         field->kernels->sweep->lend(sweep, band);
     field->edited = false;
-    pass_job job = {field, generations};
+    pass_job job = {field, generations, odd};
     vv_parallel(field->context, field->context->threads, sweep->band_count, pass_band, &job);
     sweep->lending = !sweep->lending;
 }
@@ -108,10 +112,10 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
             continue;
         }
         size_t generations = VV_MIN(VV_MIN(sweep->depth, self->safe), vv_run_limit(run));
-        pass(&self->field, generations);
+        pass(&self->field, generations, run->odd);
         self->safe -= is_open(self) ? generations : 0;
         size_t vectors = generations * sweep->rows * (sweep->columns + 2);
-        vv_run_count(run, generations, (double)vectors * SECONDS_PER_VECTOR);
+        vv_run_count(run, generations, (double)vectors * self->field.vector_seconds);
     }
     return VIVACE_OK;
 }
@@ -150,16 +154,17 @@ static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
     vv_field_plan(&field, context, rule, frame);
     const vv_sweep *sweep = &field.sweep;
     double vectors = ((double)sweep->columns + 2.5) * (double)(sweep->rows + sweep->depth + 1);
-    double cells = vectors * (double)sweep->band_count * field.kernels->lanes * 64;
-    return (vv_forecast){.per_generation =
-                             10e-9 + vectors * field.kernels->vector_seconds[sweep->logic.circuit],
-                         .to_move = 3e-6 + cells * 70e-12,
-                         .bytes = cells / 4};
+    double bits = vectors * (double)sweep->band_count * field.kernels->lanes * 64 *
+                  vv_planes_for(rule->states);
+    return (vv_forecast){.per_generation = 10e-9 + vectors * field.vector_seconds,
+                         .to_move = 3e-6 + bits * 70e-12,
+                         .bytes = bits / 4};
 }
 
 const vv_engine_type vv_dense_engine = {
     .name = "dense",
     .size = sizeof(dense),
+    .runs = runs,
     .load = load,
     .release = release,
     .advance = advance,

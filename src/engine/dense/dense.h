@@ -31,7 +31,8 @@ typedef struct vv_field {
     uint32_t strip_starts[64 * VV_MAX_LANES + 1];
     uint64_t *storage; /* of all the bands */
     uint64_t *lines;   /* scratch: a slab's lines, or one row */
-    bool edited;       /* the lent rows are out of date */
+    double vector_seconds;
+    bool edited; /* the lent rows are out of date */
 } vv_field;
 
 /* ---- layout.c ---- */
@@ -53,12 +54,13 @@ static inline size_t vv_line_words(const vv_field *field) {
     return field->sweep.columns + 2;
 }
 
-/* Column 0 of a band's row. */
-static inline uint64_t *vv_field_row(const vv_field *field, size_t band, size_t row) {
+/* Column 0 of a plane of a band's row. */
+static inline uint64_t *vv_field_row(const vv_field *field, size_t band, size_t row, size_t plane) {
     const vv_sweep *sweep = &field->sweep;
     size_t place = sweep->bands[band].first + row;
     place -= place >= sweep->ring_rows ? sweep->ring_rows : 0;
-    return sweep->bands[band].ring + (place * (sweep->columns + 2) + 1) * field->kernels->lanes;
+    size_t vector = place * sweep->row_size + plane * (sweep->columns + 2) + 1;
+    return sweep->bands[band].ring + vector * field->kernels->lanes;
 }
 
 /* ---- convert.c ---- */

@@ -1,13 +1,16 @@
 /* Choosing how to cut a frame into lanes and bands, and setting the kernel's tables to match. */
+#include "base/bits.h"
 #include "base/memory.h"
 #include "engine/dense/dense.h"
 
 enum {
-    NEAR_CACHE = 28 << 10,    /* what a wave of rows should fit in: most of a first-level cache */
-    OWN_CACHE = 384 << 10,    /* a band of this size stays in one core's second-level cache */
-    VECTORS_PER_WORKER = 400, /* fewer do not repay handing them to another core */
-    ROW_BYTES = 2560,         /* longer rows leave too few in the first-level cache */
+    NEAR_CACHE = 28 << 10, /* what a wave of rows should fit in: most of a first-level cache */
+    OWN_CACHE = 384 << 10, /* a band of this size stays in one core's second-level cache */
+    ROW_BYTES = 2560,      /* longer rows leave too few in the first-level cache */
 };
+
+/* In a generation. Less does not repay handing it to another core. */
+static const double SECONDS_PER_WORKER = 0.35e-6;
 
 static vv_axis cut_axis(uint64_t cells, uint64_t parts, bool wraps) {
     uint64_t length =
@@ -40,19 +43,22 @@ static unsigned choose_lanes_across(unsigned lanes, uint64_t width, uint64_t hei
 
 static size_t choose_bands(const vv_field *field, unsigned threads, uint64_t height) {
     uint64_t rows = vv_divide_up(height, field->lanes_down);
-    uint64_t worthwhile = VV_MIN(rows * field->across.span / VECTORS_PER_WORKER, rows / 16);
-    return VV_MAX(1, VV_MIN(threads, worthwhile));
+    double seconds = (double)rows * (double)field->across.span * field->vector_seconds;
+    double worthwhile = VV_MIN(seconds / SECONDS_PER_WORKER, (double)rows / 16);
+    return (size_t)VV_MAX(1, VV_MIN(threads, worthwhile));
 }
 
 /* Deep passes save traffic to memory and meetings between threads, and waste borrowed rows. */
 static void choose_pass(vv_field *field) {
     vv_sweep *sweep = &field->sweep;
-    size_t row_bytes = (sweep->columns + 2) * field->kernels->lanes * sizeof(uint64_t);
+    size_t row_bytes = sweep->row_size * field->kernels->lanes * sizeof(uint64_t);
     size_t band_bytes = sweep->rows * row_bytes;
     size_t depth = band_bytes <= NEAR_CACHE ? 2 : band_bytes <= OWN_CACHE ? 4 : 16;
     if (sweep->band_count > 1)
         depth = VV_MAX(depth, 8);
     depth = VV_MIN(depth, sweep->rows / (sweep->band_count > 1 ? 8 : 16));
+    if (field->vector_seconds > 100e-9) /* next to such a kernel, nothing else counts */
+        depth = 1;
     sweep->depth = VV_MAX(depth, 1);
     sweep->ring_rows = sweep->rows + 2 * sweep->depth + 1;
     size_t stage = NEAR_CACHE / row_bytes / 2 * 2;
@@ -97,8 +103,8 @@ static void place_walls(vv_field *field) {
 
 static vivace_status allocate_bands(vv_field *field) {
     vv_sweep *sweep = &field->sweep;
-    size_t row_words = (sweep->columns + 2) * field->kernels->lanes;
-    size_t band_rows = sweep->ring_rows + 4 * sweep->depth;
+    size_t row_words = sweep->row_size * field->kernels->lanes;
+    size_t band_rows = sweep->ring_rows + 4 * sweep->depth + 1;
     sweep->bands = vv_allocate(field->context, sweep->band_count, sizeof *sweep->bands);
     if (!sweep->bands)
         return VIVACE_NO_MEMORY;
@@ -115,6 +121,7 @@ static vivace_status allocate_bands(vv_field *field) {
         band->ring = field->storage + i * band_rows * row_words;
         band->lent[0] = band->ring + sweep->ring_rows * row_words;
         band->lent[1] = band->lent[0] + 2 * sweep->depth * row_words;
+        band->spare = band->lent[1] + 2 * sweep->depth * row_words;
         for (unsigned lane = 0; lane < field->kernels->lanes; lane++) {
             uint64_t layer = i * field->lanes_down + lane / field->lanes_across;
             band->top.lane[lane] = vv_axis_start(&field->down, layer);
@@ -132,6 +139,7 @@ void vv_field_plan(vv_field *field, const vv_context *context, const vv_rule *ru
     uint64_t height = (uint64_t)(frame.bottom - frame.top);
     bool wraps = rule->grid.topology != VV_PLANE;
     vv_sweep *sweep = &field->sweep;
+    field->vector_seconds = vv_vector_seconds(field->kernels, rule);
     field->lanes_across = choose_lanes_across(field->kernels->lanes, width, height);
     field->lanes_down = field->kernels->lanes / field->lanes_across;
     field->across = cut_axis(width, 64 * (uint64_t)field->lanes_across, wraps);
@@ -139,7 +147,7 @@ void vv_field_plan(vv_field *field, const vv_context *context, const vv_rule *ru
     field->down = cut_axis(height, sweep->band_count * field->lanes_down, wraps);
     sweep->columns = field->across.span;
     sweep->rows = field->down.span;
-    sweep->logic = vv_logic_of(rule);
+    sweep->row_size = (sweep->columns + 2) * vv_planes_for(rule->states);
     choose_pass(field);
 }
 
@@ -153,6 +161,7 @@ vivace_status vv_field_init(vv_field *field, vv_context *context, const vv_rule 
     }
     vv_field_plan(field, context, rule, frame);
     field->context = context;
+    vv_program_init(&field->sweep.program, rule, VV_ROWS);
     fill_lane_tables(field);
     if (!field->across.wraps)
         place_walls(field);

@@ -29,23 +29,18 @@ typedef struct hash {
 } hash;
 
 static bool runs(const vv_rule *rule) {
-    return rule->life_like && rule->grid.topology == VV_OPEN;
+    return vv_program_runs(rule) && rule->grid.topology == VV_OPEN;
 }
 
 static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     hash *self = (hash *)engine;
     self->tree = vv_tree_share(&cells->tree);
-    vv_nodes *store = self->tree.store;
     self->solver.context = engine->context;
-    self->solver.store = store;
+    self->solver.store = self->tree.store;
     self->solver.kernels = vv_kernels_for(engine->context->simd);
-    self->solver.logic = vv_logic_of(&engine->rule);
+    vv_program_init(&self->solver.program, &engine->rule, VV_COLUMNS);
+    self->solver.alternates = engine->rule.alternates;
     self->longest = FIRST_EXPONENT;
-    uint64_t rule = (uint64_t)1 << 32 | self->solver.logic.terms;
-    for (uint32_t id = 1;
-         store->futures_rule && store->futures_rule != rule && id < store->nodes.end; id++)
-        vv_node_at(store, id)->future = 0;
-    store->futures_rule = rule;
     return VIVACE_OK;
 }
 

@@ -17,7 +17,8 @@ enum {
     LEAST_GIFT = 4,    /* nodes */
 };
 
-/* The high half of a future. */
+/* The high half of a future is twice one of these, plus the solver's `odd`. Every part of a step
+ * starts an even number of generations into it, so that holds for them all. */
 enum { FULL_SPEED = 1, SHORT_STEP = 2 /* plus the exponent */ };
 static const uint64_t PENDING = UINT64_MAX;
 
@@ -65,7 +66,8 @@ static bool has_given_up(const vv_hand *h) {
 }
 
 static uint64_t stamp_for(const vv_solver *solver, unsigned level) {
-    return solver->exponent >= level - 2 ? FULL_SPEED : SHORT_STEP + solver->exponent;
+    unsigned speed = solver->exponent >= level - 2 ? FULL_SPEED : SHORT_STEP + solver->exponent;
+    return 2 * speed + solver->odd;
 }
 
 static void solve_all(vv_hand *h, unsigned level, uint32_t *ids, size_t count);
@@ -74,13 +76,13 @@ static void solve_all(vv_hand *h, unsigned level, uint32_t *ids, size_t count);
 static void compute(vv_hand *h, unsigned level, const uint32_t *batch, size_t count,
                     uint32_t *work) {
     unsigned exponent = h->solver->exponent;
-    if (level == VV_BASE_LEVEL) {
+    if (level == vv_base_level(h)) {
         for (size_t i = 0; i < count; i++) {
             h->quads[i] = vv_node_at(h->store, batch[i])->quad;
             for (int j = 0; j < 4; j++)
                 __builtin_prefetch(vv_leaf_at(h->store, h->quads[i].child[j]));
         }
-        vv_step_leaves(h, count, 1U << VV_MIN(exponent, VV_BASE_LEVEL - 2), work);
+        vv_step_leaves(h, count, 1U << VV_MIN(exponent, level - 2), work);
         return;
     }
     vv_cut_nine(h, batch, count, work);
@@ -103,7 +105,7 @@ static void compute(vv_hand *h, unsigned level, const uint32_t *batch, size_t co
 /* Gives away the end of a batch if a thread is idle, and returns how much is left. */
 static size_t give(vv_hand *h, unsigned level, const uint32_t *batch, size_t size) {
     vv_solver *solver = h->solver;
-    if (size < 2 * (size_t)LEAST_GIFT || level == VV_BASE_LEVEL)
+    if (size < 2 * (size_t)LEAST_GIFT || level == vv_base_level(h))
         return size;
     for (unsigned i = 0; i < solver->workers && size >= 2 * (size_t)LEAST_GIFT; i++) {
         vv_hand *other = &solver->hands[i];
@@ -236,6 +238,7 @@ static void work_on_root(void *job, size_t task, unsigned worker) {
 vv_outcome vv_solve(vv_solver *solver, const vv_run *run, uint32_t *node, unsigned level,
                     unsigned exponent) {
     solver->run = run;
+    solver->odd = run->odd && solver->alternates;
     solver->exponent = exponent;
     atomic_store(&solver->outcome, VV_SOLVED);
     solver->shared = solver->workers > 1;

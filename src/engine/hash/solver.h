@@ -23,7 +23,8 @@ typedef struct vv_solver {
     vv_context *context;
     vv_nodes *store;
     const vv_kernels *kernels;
-    vv_logic logic;
+    vv_program program;
+    bool alternates;
     struct vv_hand *hands; /* what each thread works with */
     unsigned levels;       /* that the hands have room for */
 
@@ -31,6 +32,7 @@ typedef struct vv_solver {
 
     /* For the current call: */
     bool shared;
+    bool odd; /* the step starts from such a generation, and the rule minds */
     const vv_run *run;
     unsigned exponent;
     _Atomic vv_outcome outcome;

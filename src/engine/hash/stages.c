@@ -46,7 +46,8 @@ void vv_join_all(vv_hand *h, size_t count, uint32_t *ids) {
 }
 
 void vv_step_leaves(vv_hand *h, size_t count, unsigned generations, uint32_t *ids) {
-    h->solver->kernels->leaves(h->solver->logic, h->store, h->quads, count, generations, h->leaves);
+    h->solver->kernels->leaves(&h->solver->program, h->solver->odd, h->store, h->quads, count,
+                               generations, h->leaves);
     intern_all(h, true, h->leaves, count, ids);
 }
 
@@ -106,7 +107,7 @@ void vv_group_fours(vv_hand *h, const uint32_t *nine, size_t count) {
 }
 
 void vv_take_middles(vv_hand *h, unsigned level, size_t count, uint32_t *ids) {
-    if (level == VV_BASE_LEVEL) {
+    if (level == vv_base_level(h)) {
         vv_step_leaves(h, count, 0, ids);
         return;
     }

@@ -6,7 +6,6 @@
 #include "pattern/intern.h"
 
 enum {
-    VV_BASE_LEVEL = VV_LEAF_LEVEL + 1,
     VV_BATCH = 128, /* more hides no more latency, and spills from the cache */
 };
 
@@ -27,6 +26,11 @@ typedef struct vv_hand {
     vv_claim claims[2];
     size_t unclocked;
 } vv_hand;
+
+/* That of a node whose children are leaves. */
+static inline unsigned vv_base_level(const vv_hand *h) {
+    return h->store->leaf_level + 1;
+}
 
 /* The nodes for `quads`. */
 void vv_join_all(vv_hand *h, size_t count, uint32_t *ids);

@@ -1,8 +1,12 @@
-/* Reading and writing the cells in tiles, ghosts included. Here a core is a patch of 24 rows. */
+/* Reading and writing the cells in tiles. */
 #include <string.h>
 
 #include "base/bits.h"
 #include "engine/tiles/tiles.h"
+
+static unsigned planes_of(const vv_tiles *tiles) {
+    return tiles->tiling.program.planes;
+}
 
 static vv_rect core_of(const vv_tiles *tiles, uint32_t id) {
     return vv_tile_core(tiles->directory.keys[id], tiles->tiling.phase);
@@ -11,32 +15,37 @@ static vv_rect core_of(const vv_tiles *tiles, uint32_t id) {
 /* Cell coordinates as seen by the current tiling, in which tile 0 starts at 0. */
 static vv_rect unstaggered(const vv_tiles *tiles, vv_rect rect) {
     vv_wide offset = (vv_wide)tiles->tiling.phase * VV_HALO;
-    return (vv_rect){rect.left - offset, rect.top - offset, rect.right - offset,
-                     rect.bottom - offset};
+    return vv_rect_move(rect, -offset, -offset);
 }
 
 static vv_search search_tiles(const vv_tiles *tiles, vv_rect rect) {
     return vv_search_cells(&tiles->directory, unstaggered(tiles, rect), VV_CORE, VV_CORE);
 }
 
-/* The keys of the tiles that overlap a rectangle, as a rectangle. */
-static vv_rect keys_over(const vv_tiles *tiles, vv_rect rect) {
+vv_rect vv_tiles_keys_over(const vv_tiles *tiles, vv_rect rect) {
     rect = unstaggered(tiles, rect);
     return (vv_rect){vv_floor_divide(rect.left, VV_CORE), vv_floor_divide(rect.top, VV_CORE),
                      vv_floor_divide(rect.right - 1, VV_CORE) + 1,
                      vv_floor_divide(rect.bottom - 1, VV_CORE) + 1};
 }
 
-static void get_core(const vv_tiles *tiles, uint32_t id, uint64_t rows[VV_CORE]) {
-    const uint32_t *words = tiles->tiling.buffers[tiles->tiling.phase][id].words;
-    for (int y = 0; y < VV_CORE; y++)
-        rows[y] = words[tiles->word_of_row[y]] >> VV_HALO;
+void vv_tiles_get_core(const vv_tiles *tiles, uint32_t id, vv_core *core) {
+    const vv_tile_buffer *buffers = vv_tile_buffers(&tiles->tiling, tiles->tiling.phase, id);
+    for (unsigned plane = 0; plane < planes_of(tiles); plane++)
+        for (int y = 0; y < VV_CORE; y++)
+            core->rows[plane][y] = buffers[plane].words[tiles->word_of_row[y]] >> VV_HALO;
 }
 
-static void get_core_within(const vv_tiles *tiles, uint32_t id, vv_rect rect,
-                            uint64_t rows[VV_CORE]) {
-    get_core(tiles, id, rows);
-    vv_rect core = core_of(tiles, id);
+/* The cells of a tile whose state is not 0. */
+static void get_occupied(const vv_tiles *tiles, uint32_t id, uint64_t rows[VV_CORE]) {
+    const vv_tile_buffer *buffers = vv_tile_buffers(&tiles->tiling, tiles->tiling.phase, id);
+    memset(rows, 0, VV_CORE * sizeof *rows);
+    for (unsigned plane = 0; plane < planes_of(tiles); plane++)
+        for (int y = 0; y < VV_CORE; y++)
+            rows[y] |= buffers[plane].words[tiles->word_of_row[y]] >> VV_HALO;
+}
+
+static void clip(vv_rect core, uint64_t rows[VV_CORE], vv_rect rect) {
     if (!vv_rect_holds(rect, core))
         vv_patch_clip(core.left, core.top, rows, VV_CORE, rect);
 }
@@ -60,64 +69,34 @@ static vivace_status wake_around(vv_tiles *tiles, uint32_t id, const uint64_t ce
                                      (end != 0) << VV_STACKED | ((end & side) != 0) << VV_DIAGONAL);
 }
 
-/* Replaces a tile's cells within `rect`, and turns `rows` into the cells that changed. Returns
- * whether any did. */
-static bool put_core(vv_tiles *tiles, uint32_t id, vv_rect rect, uint64_t rows[VV_CORE]) {
-    uint32_t *words = tiles->tiling.buffers[tiles->tiling.phase][id].words;
-    for (int y = 0; y < VV_CORE; y++)
-        rows[y] ^= words[tiles->word_of_row[y]] >> VV_HALO;
+/* Replaces a tile's cells within `rect`, and fills in those that changed. Returns whether any did.
+ */
+static bool put_core(vv_tiles *tiles, uint32_t id, vv_rect rect, const vv_core *cells,
+                     uint64_t changed[VV_CORE]) {
+    vv_tile_buffer *buffers = vv_tile_buffers(&tiles->tiling, tiles->tiling.phase, id);
     vv_rect core = core_of(tiles, id);
-    vv_patch_clip(core.left, core.top, rows, VV_CORE, vv_rect_meet(rect, core));
-    for (int y = 0; y < VV_CORE; y++)
-        words[tiles->word_of_row[y]] ^= (uint32_t)rows[y] << VV_HALO;
+    rect = vv_rect_meet(rect, core);
+    uint64_t columns = vv_bit_range(rect.left - core.left, rect.right - core.left);
+    memset(changed, 0, VV_CORE * sizeof *changed);
+    for (unsigned plane = 0; plane < planes_of(tiles); plane++)
+        for (int y = (int)(rect.top - core.top); y < (int)(rect.bottom - core.top); y++) {
+            uint32_t *word = &buffers[plane].words[tiles->word_of_row[y]];
+            uint64_t difference = (cells->rows[plane][y] ^ *word >> VV_HALO) & columns;
+            *word ^= (uint32_t)difference << VV_HALO;
+            changed[y] |= difference;
+        }
     tiles->counts[tiles->tiling.phase][id / VV_GROUP] = 0;
-    return any_cell(rows, VV_CORE) != 0;
+    return any_cell(changed, VV_CORE) != 0;
 }
 
-/* Copies the cells of a core that has been moved to `image` into the tiles under `part` of it. */
-static vivace_status put_ghosts(vv_tiles *tiles, const uint64_t source[VV_CORE], vv_rect image,
-                                vv_rect part) {
-    vv_rect keys = keys_over(tiles, part);
-    for (vv_key key = {0, (int64_t)keys.top}; key.y < keys.bottom; key.y++)
-        for (key.x = (int64_t)keys.left; key.x < keys.right; key.x++) {
-            vv_rect core = vv_tile_core(key, tiles->tiling.phase);
-            int dx = (int)(image.left - core.left);
-            int dy = (int)(image.top - core.top);
-            uint64_t rows[VV_CORE] = {0};
-            for (int y = VV_MAX(dy, 0); y < VV_CORE + VV_MIN(dy, 0); y++)
-                rows[y] = source[y - dy] << VV_CORE >> (VV_CORE - dx);
-            vv_patch_clip(core.left, core.top, rows, VV_CORE, vv_rect_meet(part, core));
-            uint32_t id = vv_directory_find(&tiles->directory, key);
-            if (!id && any_cell(rows, VV_CORE) && !(id = vv_tiles_add(tiles, key)))
-                return VIVACE_NO_MEMORY;
-            if (id && put_core(tiles, id, part, rows))
-                VV_TRY(wake_around(tiles, id, rows));
-        }
-    return VIVACE_OK;
-}
-
-static vv_rect moved(vv_rect rect, int64_t dx, int64_t dy) {
-    return (vv_rect){rect.left + dx, rect.top + dy, rect.right + dx, rect.bottom + dy};
-}
-
-vivace_status vv_tiles_mirror(vv_tiles *tiles, uint32_t id) {
-    vv_grid grid = tiles->engine.rule.grid;
-    if (grid.topology != VV_TORUS || !vv_tiles_on_edge(tiles, id))
-        return VIVACE_OK;
-    uint64_t rows[VV_CORE];
-    get_core(tiles, id, rows);
-    vv_rect core = core_of(tiles, id);
-    vv_rect real = vv_rect_meet(core, tiles->grid);
-    vv_rect haunted = vv_rect_grow(tiles->grid, VV_HALO);
-    /* A side shorter than the halo repeats several times within it. */
-    int64_t reach_x = VV_HALO - 1 + grid.width - (VV_HALO - 1) % grid.width;
-    int64_t reach_y = VV_HALO - 1 + grid.height - (VV_HALO - 1) % grid.height;
-    for (int64_t dy = -reach_y; dy <= reach_y; dy += grid.height)
-        for (int64_t dx = -reach_x; dx <= reach_x; dx += grid.width) {
-            vv_rect part = vv_rect_meet(moved(real, dx, dy), haunted);
-            if ((dx || dy) && !vv_rect_is_empty(part))
-                VV_TRY(put_ghosts(tiles, rows, moved(core, dx, dy), part));
-        }
+vivace_status vv_tiles_put_ghosts(vv_tiles *tiles, vv_key key, vv_rect rect, const vv_core *cells) {
+    uint32_t id = vv_directory_find(&tiles->directory, key);
+    for (unsigned plane = 0; !id && plane < planes_of(tiles); plane++)
+        if (any_cell(cells->rows[plane], VV_CORE) && !(id = vv_tiles_add(tiles, key)))
+            return VIVACE_NO_MEMORY;
+    uint64_t changed[VV_CORE];
+    if (id && put_core(tiles, id, rect, cells, changed))
+        return wake_around(tiles, id, changed);
     return VIVACE_OK;
 }
 
@@ -126,7 +105,7 @@ vivace_status vv_tiles_wake_all(vv_tiles *tiles) {
     vv_search search = search_tiles(tiles, VV_EVERYWHERE);
     for (uint32_t id; (id = vv_search_next(&search));) {
         uint64_t rows[VV_CORE];
-        get_core(tiles, id, rows);
+        get_occupied(tiles, id, rows);
         VV_TRY(wake_around(tiles, id, rows));
         if (stale)
             VV_TRY(vv_tiles_mirror(tiles, id));
@@ -138,10 +117,14 @@ vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) 
     vv_tiles *tiles = (vv_tiles *)engine;
     vv_search search = search_tiles(tiles, rect);
     for (uint32_t id; (id = vv_search_next(&search));) {
-        uint64_t rows[VV_CORE];
-        get_core_within(tiles, id, rect, rows);
+        vv_core cells;
+        vv_tiles_get_core(tiles, id, &cells);
         vv_rect core = core_of(tiles, id);
-        VV_TRY(vv_blocks_add_patch(blocks, core.left, core.top, rows, VV_CORE));
+        for (unsigned plane = 0; plane < planes_of(tiles); plane++) {
+            clip(core, cells.rows[plane], rect);
+            VV_TRY(vv_blocks_add_plane(blocks, plane, core.left, core.top, cells.rows[plane],
+                                       VV_CORE));
+        }
     }
     return VIVACE_OK;
 }
@@ -150,10 +133,9 @@ vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) 
 static vivace_status add_tiles_for(vv_tiles *tiles, const vv_blocks *blocks) {
     for (uint32_t block = 1; block < blocks->directory.end; block++) {
         vv_rect zone = vv_block_rect(blocks, block);
-        const uint64_t *rows = vv_block(blocks, block);
-        if (!any_cell(rows, VV_ZONE))
-            continue;
-        vv_rect keys = keys_over(tiles, zone);
+        uint64_t merged[VV_ZONE];
+        const uint64_t *rows = vv_block_occupied(blocks, block, merged);
+        vv_rect keys = vv_tiles_keys_over(tiles, zone);
         vv_rect first =
             vv_tile_core((vv_key){(int64_t)keys.left, (int64_t)keys.top}, tiles->tiling.phase);
         vv_key key = {0, (int64_t)keys.top};
@@ -175,14 +157,16 @@ vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *b
     unsigned phase = tiles->tiling.phase;
     vv_search search = search_tiles(tiles, rect);
     for (uint32_t id; (id = vv_search_next(&search));) {
-        uint64_t rows[VV_CORE];
+        vv_core cells;
         vv_rect core = core_of(tiles, id);
-        vv_blocks_get_patch(blocks, core.left, core.top, rows, VV_CORE);
-        if (!put_core(tiles, id, rect, rows))
+        for (unsigned plane = 0; plane < planes_of(tiles); plane++)
+            vv_blocks_get_plane(blocks, plane, core.left, core.top, cells.rows[plane], VV_CORE);
+        uint64_t changed[VV_CORE];
+        if (!put_core(tiles, id, rect, &cells, changed))
             continue;
         vv_tiles_flag(tiles, !phase, id); /* no visit would have made these cells */
-        if (tiles->strides[phase] != 0 &&
-            (wake_around(tiles, id, rows) != VIVACE_OK || vv_tiles_mirror(tiles, id) != VIVACE_OK))
+        if (tiles->strides[phase] != 0 && (wake_around(tiles, id, changed) != VIVACE_OK ||
+                                           vv_tiles_mirror(tiles, id) != VIVACE_OK))
             tiles->strides[phase] = 0; /* the edit stands, and the next step catches up */
     }
     return VIVACE_OK;
@@ -191,17 +175,18 @@ vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *b
 static uint64_t count_group(const vv_tiles *tiles, uint32_t group) {
     const vv_tiling *tiling = &tiles->tiling;
     uint32_t first = group * VV_GROUP;
-    size_t size = VV_MIN(VV_GROUP, tiles->directory.end - first) * sizeof(vv_tile_buffer);
-    uint64_t count = tiles->kernels->count((const uint64_t *)&tiling->buffers[tiling->phase][first],
-                                           size / sizeof(uint64_t));
-    uint64_t haunted = tiles->engine.rule.grid.topology == VV_TORUS ? tiling->edges[group] : 0;
-    for (; haunted; haunted &= haunted - 1) {
-        uint32_t id = first + (uint32_t)__builtin_ctzll(haunted);
+    uint32_t size = VV_MIN(VV_GROUP, tiles->directory.end - first);
+    if (planes_of(tiles) == 1 && !tiling->edges[group])
+        return tiles->kernels->count(
+            (const uint64_t *)vv_tile_buffers(tiling, tiling->phase, first),
+            size * sizeof(vv_tile_buffer) / sizeof(uint64_t));
+    uint64_t count = 0;
+    for (uint32_t id = VV_MAX(first, 1); id < first + size; id++) {
         uint64_t rows[VV_CORE];
-        get_core(tiles, id, rows);
-        count -= vv_count_bits(rows, VV_CORE);
-        get_core_within(tiles, id, tiles->grid, rows);
-        count += vv_count_bits(rows, VV_CORE);
+        get_occupied(tiles, id, rows);
+        if (vv_tiles_on_edge(tiles, id))
+            clip(core_of(tiles, id), rows, tiles->grid);
+        count += tiles->kernels->count(rows, VV_CORE);
     }
     return count;
 }
@@ -230,11 +215,12 @@ vivace_status vv_tiles_bounds(vv_engine *engine, vivace_box *bounds) {
     for (uint32_t id = directory->end; id-- > 1;) {
         vv_key key = directory->keys[id];
         if ((key.x > least.x && key.x < most.x && key.y > least.y && key.y < most.y) ||
-            vv_tile_buffer_is_empty(&tiles->tiling.buffers[tiles->tiling.phase][id]))
+            vv_tile_is_empty(&tiles->tiling, tiles->tiling.phase, id))
             continue;
         uint64_t rows[VV_CORE];
-        get_core_within(tiles, id, tiles->grid, rows);
+        get_occupied(tiles, id, rows);
         vv_rect core = core_of(tiles, id);
+        clip(core, rows, tiles->grid);
         vv_rect own = vv_patch_bounds(core.left, core.top, rows, VV_CORE);
         if (vv_rect_is_empty(own))
             continue;

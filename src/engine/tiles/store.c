@@ -34,7 +34,7 @@ vivace_status vv_tiles_make_room(vv_tiles *tiles) {
     ENLARGE(tiling->edges, groups);
     ENLARGE(tiles->groups, groups + VV_GROUP);
     for (unsigned phase = 0; phase < 2; phase++) {
-        ENLARGE(tiling->buffers[phase], capacity);
+        ENLARGE(tiling->buffers[phase], capacity * tiling->program.planes);
         ENLARGE(tiles->counts[phase], groups);
         ENLARGE(tiling->flags[phase], all_groups * VV_GROUP);
         for (unsigned i = 0; i < context->threads; i++)
@@ -81,8 +81,7 @@ void vv_tiles_tidy(vv_tiles *tiles) {
     /* Downwards, so that the lowest ids are used again first and flags stay close together. */
     for (uint32_t id = directory->end; id-- > 1;) {
         if (tiling->flags[0][id] || tiling->flags[1][id] || !vv_directory_holds(directory, id) ||
-            !vv_tile_buffer_is_empty(&tiling->buffers[0][id]) ||
-            !vv_tile_buffer_is_empty(&tiling->buffers[1][id]))
+            !vv_tile_is_empty(tiling, 0, id) || !vv_tile_is_empty(tiling, 1, id))
             continue;
         for (unsigned phase = 0; phase < 2; phase++)
             for (unsigned link = 0; link < VV_LINKS; link++)

@@ -1,15 +1,24 @@
 /* Stepping the tiles. */
 #include "engine/tiles/tiles.h"
 
+#include "base/bits.h"
 #include "base/memory.h"
 #include "base/pool.h"
 
-enum {
-    VISITS_PER_WORKER = 512, /* fewer do not repay handing them to another core */
-    TASKS_PER_WORKER = 8,
-};
+enum { TASKS_PER_WORKER = 8 };
 
-static const double SECONDS_PER_VISIT = 20e-9;
+static const double SECONDS_PER_WORKER = 6e-6; /* less does not repay handing it to another core */
+
+/* A visit's generations, and what it costs besides. */
+static double visit_seconds(const vv_kernels *kernels, const vv_rule *rule, double generations) {
+    double vectors = VV_WINDOW / 2.0 / kernels->lanes;
+    return generations * vectors * (vv_vector_seconds(kernels, rule) + 0.2e-9) +
+           (rule->life_like ? 4e-9 : 10e-9 * vv_planes_for(rule->states));
+}
+
+static unsigned workers_for(const vv_context *context, double seconds) {
+    return (unsigned)VV_MAX(1, VV_MIN(context->threads, seconds / SECONDS_PER_WORKER));
+}
 
 static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     vv_tiles *tiles = (vv_tiles *)engine;
@@ -17,7 +26,7 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     tiles->kernels = vv_kernels_for(context->simd);
     tiles->grid = vv_grid_rect(engine->rule.grid);
     tiles->directory = (vv_directory){.context = context, .item_size = sizeof(vv_tile)};
-    tiles->tiling.logic = vv_logic_of(&engine->rule);
+    vv_program_init(&tiles->tiling.program, &engine->rule, VV_COLUMNS);
     unsigned lanes = 2 * tiles->kernels->lanes;
     unsigned vectors = VV_WINDOW / lanes;
     for (unsigned row = VV_HALO; row < VV_HALO + VV_CORE; row++)
@@ -26,6 +35,7 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     if (!tiles->visitors)
         return VIVACE_NO_MEMORY;
     tiles->visitor_count = 1;
+    tiles->visit_seconds = visit_seconds(tiles->kernels, &engine->rule, VV_HALO);
     VV_TRY(vv_tiles_make_room(tiles));
     VV_TRY(vv_tiles_write(engine, tiles->grid, &cells->blocks));
     tiles->calm = tiles->directory.count;
@@ -55,7 +65,7 @@ static unsigned visit_flagged(vv_tiles *tiles) {
                                     all_groups, tiles->groups);
     for (size_t i = 0; i < count; i++)
         tiles->counts[!tiles->tiling.phase][tiles->groups[i]] = 0;
-    unsigned workers = (unsigned)VV_MIN(context->threads, tiles->awake / VISITS_PER_WORKER);
+    unsigned workers = workers_for(context, (double)tiles->awake * tiles->visit_seconds);
     if (workers <= 1) {
         kernels->visit(&tiles->tiling, tiles->visitors, tiles->groups, count);
         return 1;
@@ -73,13 +83,13 @@ static vv_window_part part_within(vv_rect window, vv_rect rect) {
 
 static void visit_edges(vv_tiles *tiles, vv_visitor *visitor) {
     vv_tiling *tiling = &tiles->tiling;
-    bool torus = tiles->engine.rule.grid.topology == VV_TORUS;
+    bool joined = vv_has_ghosts(tiles->engine.rule.grid);
     for (uint32_t id = visitor->on_edge, next; id; id = next) {
         next = tiling->tiles[id].next;
         vv_rect core = vv_tile_core(tiles->directory.keys[id], !tiling->phase);
         vv_window_part inside = part_within(vv_rect_grow(core, VV_HALO), tiles->grid);
-        vv_window_part habitable = torus ? (vv_window_part){UINT32_MAX, UINT32_MAX} : inside;
-        if (tiles->kernels->visit->visit_edge(tiling, visitor, id, habitable, inside) && torus) {
+        vv_window_part habitable = joined ? (vv_window_part){UINT32_MAX, UINT32_MAX} : inside;
+        if (tiles->kernels->visit->visit_edge(tiling, visitor, id, habitable, inside) && joined) {
             tiling->tiles[id].next_to_mirror = tiles->to_mirror;
             tiles->to_mirror = id;
         }
@@ -97,18 +107,25 @@ static vivace_status follow_up(vv_tiles *tiles) {
     return VIVACE_OK;
 }
 
+/* Steps of one kind take the same cells to the same cells. Never 0. */
+static unsigned kind_of_step(const vv_tiles *tiles, unsigned generations, bool odd) {
+    return 2 * generations + (odd && tiles->engine.rule.alternates);
+}
+
 /* Either fails before any cell has changed, or takes the whole step. */
-static vivace_status step(vv_tiles *tiles, unsigned generations) {
+static vivace_status step(vv_tiles *tiles, unsigned generations, bool odd) {
     vv_tiling *tiling = &tiles->tiling;
-    if (tiles->strides[tiling->phase] != generations) {
+    unsigned kind = kind_of_step(tiles, generations, odd);
+    if (tiles->strides[tiling->phase] != kind) {
         vivace_status status = vv_tiles_wake_all(tiles);
-        tiles->strides[tiling->phase] = status == VIVACE_OK ? generations : 0;
+        tiles->strides[tiling->phase] = status == VIVACE_OK ? kind : 0;
         VV_TRY(status);
         tiles->awake = tiles->directory.count;
     }
     if (tiles->directory.count >= tiles->tidy_at)
         vv_tiles_tidy(tiles);
     tiling->generations = generations;
+    tiling->odd = odd;
     tiles->visitor_count = visit_flagged(tiles);
     tiles->awake = 0;
     tiles->to_mirror = 0;
@@ -124,10 +141,16 @@ static vivace_status step(vv_tiles *tiles, unsigned generations) {
     return VIVACE_OK;
 }
 
+static unsigned longest_stride(vv_grid grid) {
+    return vv_has_ghosts(grid) && grid.topology != VV_TORUS ? 1 : VV_HALO;
+}
+
 /* A change of stride wakes every tile, twice going and twice coming back. Where most sleep, a
  * shorter stride that divides the run, and so serves the next run like it, is cheaper. */
 static unsigned choose_stride(const vv_tiles *tiles, uint64_t generations) {
-    unsigned stride = VV_HALO;
+    unsigned stride = longest_stride(tiles->engine.rule.grid);
+    if (stride == 1)
+        return stride;
     while (generations % stride != 0)
         stride--;
     double extra_steps = (double)generations * (1.0 / stride - 1.0 / VV_HALO);
@@ -140,9 +163,10 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
     unsigned stride = choose_stride(tiles, run->near);
     for (unsigned idle_steps = 0; vv_run_continues(run);) {
         unsigned generations = (unsigned)VV_MIN(stride, vv_run_limit(run));
-        bool in_stride = tiles->strides[tiles->tiling.phase] == generations;
-        VV_TRY(step(tiles, generations));
-        vv_run_count(run, generations, (double)(tiles->awake + 1) * SECONDS_PER_VISIT);
+        bool in_stride =
+            tiles->strides[tiles->tiling.phase] == kind_of_step(tiles, generations, run->odd);
+        VV_TRY(step(tiles, generations, run->odd));
+        vv_run_count(run, generations, (double)(tiles->awake + 1) * tiles->visit_seconds);
         if (in_stride)
             tiles->calm = tiles->awake;
         idle_steps = tiles->awake == 0 && generations == stride ? idle_steps + 1 : 0;
@@ -155,20 +179,22 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
 static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
                             const vv_survey *survey) {
     const vv_kernels *kernels = vv_kernels_for(context->simd);
-    double vectors = VV_WINDOW / 2.0 / kernels->lanes;
-    double generation = vectors * (kernels->vector_seconds[vv_logic_of(rule).circuit] + 0.2e-9);
-    double stride = VV_MIN(survey->stride, VV_HALO);
-    double workers = VV_MAX(1, VV_MIN(context->threads, survey->busy / VISITS_PER_WORKER));
-    double step = 40e-9 + survey->busy * (stride * generation + 4e-9) / workers;
+    double stride = VV_MIN(survey->stride, longest_stride(rule->grid));
+    double visit = visit_seconds(kernels, rule, stride);
+    double batch = rule->life_like ? 0 : 2 * kernels->lanes; /* costs the same when not full */
+    double visits = survey->busy * visit;
+    double step = 40e-9 + batch * visit / 2 + visits / workers_for(context, visits);
     if (rule->grid.topology != VV_OPEN) {
-        double inner = (double)VV_MAX(rule->grid.width - 3 * VV_CORE, 0) *
-                       (double)VV_MAX(rule->grid.height - 3 * VV_CORE, 0);
-        double on_edge = 1 - inner / vv_rect_area(vv_grid_rect(rule->grid));
-        step += survey->busy * on_edge * (rule->grid.topology == VV_TORUS ? 200e-9 : 40e-9);
+        vv_rect grid = vv_grid_rect(rule->grid);
+        double on_edge =
+            1 - vv_rect_area(vv_rect_grow(grid, -3 * VV_CORE / 2)) / vv_rect_area(grid);
+        step +=
+            survey->busy * on_edge * (batch * visit + (vv_has_ghosts(rule->grid) ? 200e-9 : 40e-9));
     }
+    double planes = vv_planes_for(rule->states);
     return (vv_forecast){.per_generation = step / stride,
-                         .to_move = 2e-6 + survey->tiles * 200e-9,
-                         .bytes = survey->tiles * 500};
+                         .to_move = 2e-6 + survey->tiles * 200e-9 * planes,
+                         .bytes = survey->tiles * (100 + 400 * planes)};
 }
 
 static void activity(const vv_engine *engine, vv_survey *survey) {
@@ -180,6 +206,7 @@ static void activity(const vv_engine *engine, vv_survey *survey) {
 const vv_engine_type vv_tiles_engine = {
     .name = "tiles",
     .size = sizeof(vv_tiles),
+    .runs = vv_program_runs,
     .load = load,
     .release = vv_tiles_release,
     .advance = advance,

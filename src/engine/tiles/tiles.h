@@ -1,8 +1,9 @@
 /* The `tiles` engine keeps the tiles of kernel/visit.h in a directory, makes them when something
  * is about to enter, and frees them once they are empty.
  *
- * On a bounded grid, tiles near the edge are visited one by one. A torus is surrounded by ghosts:
- * copies of the cells across the seam, VV_HALO deep, written whenever their originals change.
+ * On a bounded grid, tiles near the edge are visited one by one. Where edges are joined, the grid
+ * is surrounded by ghosts: copies of the cells across the seam, written when their originals
+ * change.
  */
 #pragma once
 
@@ -24,9 +25,10 @@ typedef struct vv_tiles {
     uint32_t to_mirror;     /* chain of edge tiles that the current step changed */
     size_t awake;           /* visits in the last step */
     size_t calm;            /* visits in the last step that did not wake everything */
-    /* By phase, the generations in a step for which the kernel's invariant holds. 0 if it holds
+    /* By phase, the kind of step for which the kernel's invariant holds. 0 if it holds
      * for none, after a load or a failed allocation; then the ghosts may be out of date too. */
     unsigned strides[2];
+    double visit_seconds;
     uint8_t word_of_row[VV_CORE]; /* where a core's rows are in a buffer */
 } vv_tiles;
 
@@ -61,10 +63,29 @@ static inline vv_rect vv_tile_core(vv_key key, unsigned phase) {
                       (vv_wide)key.y * VV_CORE + (vv_wide)phase * VV_HALO, VV_CORE, VV_CORE);
 }
 
-/* ---- cells.c ---- */
+static inline bool vv_has_ghosts(vv_grid grid) {
+    return grid.topology != VV_OPEN && grid.topology != VV_PLANE;
+}
+
+/* ---- ghosts.c ---- */
 
 /* Brings the ghosts of a tile's cells up to date. */
 vivace_status vv_tiles_mirror(vv_tiles *tiles, uint32_t id);
+
+/* ---- cells.c ---- */
+
+/* A tile's cells, as a patch for each plane. */
+typedef struct vv_core {
+    uint64_t rows[VV_MAX_PLANES][VV_CORE];
+} vv_core;
+
+void vv_tiles_get_core(const vv_tiles *tiles, uint32_t id, vv_core *core);
+
+/* The keys of the tiles that overlap a rectangle, as a rectangle. */
+vv_rect vv_tiles_keys_over(const vv_tiles *tiles, vv_rect rect);
+
+/* Replaces the cells of a tile within `rect`, and wakes those who read any that change. */
+vivace_status vv_tiles_put_ghosts(vv_tiles *tiles, vv_key key, vv_rect rect, const vv_core *cells);
 
 /* Flags every tile that the next step could change. */
 vivace_status vv_tiles_wake_all(vv_tiles *tiles);

@@ -1,9 +1,10 @@
-/* HashLife's base case. A leaf is read as eight 32-bit pairs of rows, the even row in the low half.
+/* HashLife's base case. A two-state leaf is read as eight 32-bit pairs of rows, the even row in the
+ * low half.
  */
 #include <string.h>
 
 #include "kernel/kernels.h"
-#include "kernel/simd/window.h"
+#include "kernel/simd/stack.h"
 
 enum { PAIRS = VV_WINDOW / 2, PAIR_VECTORS = VECTORS / 2 };
 
@@ -94,9 +95,142 @@ VV_INLINE void advance_all(vv_circuit circuit, vv_logic logic, const vv_nodes *s
         advance_batch(circuit, &terms, store, squares + i, 1, generations, middles + i);
 }
 
-void VV_WIDTH(vv_advance_leaves)(vv_logic logic, const vv_nodes *store, const vv_quad *squares,
-                                 size_t count, unsigned generations, vv_leaf *middles) {
-    if (logic.circuit == VV_CIRCUIT_LIFE)
+/* Advances the rows of a stack that its middle `height / 2` depend on. */
+static void advance_stack(const vv_program *program, bool odd, vv_stack *stack, int height,
+                          unsigned generations) {
+    for (unsigned done = 0; done < generations; done++) {
+        int top = height / 4 + 1 + (int)done - (int)generations;
+        VV_WIDTH(vv_step_stack)(program, odd ^ (done & 1), stack, top, height - top);
+    }
+}
+
+static void advance_stacked(const vv_program *program, bool odd, const vv_nodes *store,
+                            const vv_quad *squares, size_t count, unsigned generations,
+                            vv_leaf *middles) {
+    window cells[LANES_32];
+    for (size_t i = 0; i < LANES_32; i++)
+        cells[i] = gather(store, i < count ? squares[i] : (vv_quad){0});
+    vv_stack stack;
+    VV_WIDTH(vv_stack_windows)(cells, stack.rows[0]);
+    advance_stack(program, odd, &stack, VV_WINDOW, generations);
+    VV_WIDTH(vv_unstack_windows)(stack.rows[0], cells);
+    for (size_t i = 0; i < count; i++)
+        take_middle(&cells[i], &middles[i]);
+}
+
+/* ---- More states: a square is 8x8 bytes, and a row of it one word ---- */
+
+enum { SIDE = 2 * VV_BYTE_LEAF_SIDE };
+
+static const uint64_t LOW_BITS = 0x0101010101010101U;
+
+VV_INLINE void gather_bytes(const vv_nodes *store, vv_quad square, uint8_t cells[SIDE][SIDE]) {
+    VV_UNROLLED for (int y = 0; y < SIDE; y++) {
+        uint32_t halves[2];
+        VV_UNROLLED for (int x = 0; x < 2; x++) {
+            const vv_leaf *leaf = vv_leaf_at(store, square.child[y / VV_BYTE_LEAF_SIDE * 2 + x]);
+            memcpy(&halves[x], leaf->states[y % VV_BYTE_LEAF_SIDE], sizeof halves[x]);
+        }
+        uint64_t row = halves[0] | (uint64_t)halves[1] << 32;
+        memcpy(cells[y], &row, sizeof row);
+    }
+}
+
+/* Computes the middle `side` by `side` cells into rows that are `stride` apart. */
+VV_INLINE void walk_middle(const vv_rule_tree *tree, unsigned neighbours, const uint8_t *cells,
+                           int side, uint8_t *restrict next, size_t stride) {
+    const uint32_t *entries = tree->entries;
+    uint32_t root = tree->root;
+    cells += ((SIDE - side) / 2 - 1) * (SIDE + 1);
+    for (int y = 0; y < side; y++) {
+        VV_UNROLLED for (int x = 0; x < side; x++) {
+            next[y * stride + x] =
+                vv_rule_tree_next(entries, root, neighbours, cells + y * SIDE + x, SIDE);
+        }
+    }
+}
+
+VV_INLINE void walk_squares(const vv_rule_tree *tree, unsigned neighbours, const vv_nodes *store,
+                            const vv_quad *squares, size_t count, unsigned generations,
+                            vv_leaf *middles) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t cells[2][SIDE][SIDE];
+        gather_bytes(store, squares[i], cells[0]);
+        if (generations == 2)
+            walk_middle(tree, neighbours, (uint8_t *)cells[0], SIDE - 2,
+                        (uint8_t *)cells[1] + SIDE + 1, SIDE);
+        middles[i] = (vv_leaf){0};
+        walk_middle(tree, neighbours, (uint8_t *)cells[generations == 2], VV_BYTE_LEAF_SIDE,
+                    (uint8_t *)&middles[i], VV_BYTE_LEAF_SIDE);
+    }
+}
+
+/* Each byte of a stack's row takes a square. */
+static void advance_planes(const vv_program *program, const vv_nodes *store, const vv_quad *squares,
+                           size_t count, unsigned generations, vv_leaf *middles) {
+    vv_stack stack;
+    for (unsigned plane = 0; plane < program->planes; plane++)
+        memset(stack.rows[plane], 0, SIDE * sizeof(vv_word));
+    for (size_t i = 0; i < count; i++) {
+        uint8_t cells[SIDE][SIDE];
+        gather_bytes(store, squares[i], cells);
+        for (unsigned plane = 0; plane < program->planes; plane++) {
+            VV_UNROLLED for (int y = 0; y < SIDE; y++) {
+                uint64_t row = 0;
+                memcpy(&row, cells[y], sizeof row);
+                ((uint8_t *)&stack.rows[plane][y])[i] =
+                    (row >> plane & LOW_BITS) * 0x0102040810204080U >> 56;
+            }
+        }
+    }
+    advance_stack(program, false, &stack, SIDE, generations);
+    for (size_t i = 0; i < count; i++) {
+        middles[i] = (vv_leaf){0};
+        VV_UNROLLED for (int y = 0; y < VV_BYTE_LEAF_SIDE; y++) {
+            uint32_t states = 0;
+            for (unsigned plane = 0; plane < program->planes; plane++) {
+                uint32_t bits =
+                    ((const uint8_t *)&stack.rows[plane][y + SIDE / 4])[i] >> SIDE / 4 & 15;
+                states |= (bits * 0x00204081U & (uint32_t)LOW_BITS) << plane;
+            }
+            memcpy(middles[i].states[y], &states, sizeof states);
+        }
+    }
+}
+
+static void advance_bytes(const vv_program *program, const vv_nodes *store, const vv_quad *squares,
+                          size_t count, unsigned generations, vv_leaf *middles) {
+    const vv_rule_tree *tree = program->tree;
+    if (generations == 0) {
+        for (size_t i = 0; i < count; i++) {
+            uint8_t cells[SIDE][SIDE];
+            gather_bytes(store, squares[i], cells);
+            middles[i] = (vv_leaf){0};
+            for (int y = 0; y < VV_BYTE_LEAF_SIDE; y++)
+                memcpy(middles[i].states[y], &cells[y + SIDE / 4][SIDE / 4], VV_BYTE_LEAF_SIDE);
+        }
+    } else if (program->family != VV_TREE) {
+        for (size_t i = 0; i < count; i += VV_VECTOR_BYTES)
+            advance_planes(program, store, squares + i, VV_MIN(count - i, VV_VECTOR_BYTES),
+                           generations, middles + i);
+    } else if (tree->neighbours == 4) {
+        walk_squares(tree, 4, store, squares, count, generations, middles);
+    } else {
+        walk_squares(tree, 8, store, squares, count, generations, middles);
+    }
+}
+
+void VV_WIDTH(vv_advance_leaves)(const vv_program *program, bool odd, const vv_nodes *store,
+                                 const vv_quad *squares, size_t count, unsigned generations,
+                                 vv_leaf *middles) {
+    vv_logic logic = program->steps[0].logic;
+    if (vv_nodes_hold_bytes(store))
+        advance_bytes(program, store, squares, count, generations, middles);
+    else if (generations > 0 && !program->life_like)
+        for (size_t i = 0; i < count; i += LANES_32)
+            advance_stacked(program, odd, store, squares + i, VV_MIN(count - i, LANES_32),
+                            generations, middles + i);
+    else if (logic.circuit == VV_CIRCUIT_LIFE)
         advance_all(VV_CIRCUIT_LIFE, logic, store, squares, count, generations, middles);
     else if (logic.circuit == VV_CIRCUIT_SUM_MOD_8)
         advance_all(VV_CIRCUIT_SUM_MOD_8, logic, store, squares, count, generations, middles);

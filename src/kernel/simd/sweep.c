@@ -2,6 +2,7 @@
  * the ends are at -1 and `columns`. */
 #include "base/bits.h"
 #include "kernel/kernels.h"
+#include "kernel/simd/lines.h"
 #include "kernel/simd/rows.h"
 
 /* What closing a row needs, copied out so that it can stay in registers. */
@@ -31,7 +32,7 @@ static void close_row(const vv_sweep *sweep, uint64_t *row) {
 /* The row at a place in the ring, or up to one turn beyond. */
 VV_INLINE vv_word *row_at(const vv_sweep *sweep, const vv_band *band, size_t place) {
     place -= place >= sweep->ring_rows ? sweep->ring_rows : 0;
-    return (vv_word *)band->ring + place * (sweep->columns + 2) + 1;
+    return (vv_word *)band->ring + place * sweep->row_size + 1;
 }
 
 VV_INLINE void clear_wall_columns(const vv_sweep *sweep, vv_word *row) {
@@ -65,6 +66,36 @@ VV_INLINE void step_rows(vv_circuit circuit, const vv_terms *terms, const vv_swe
     }
 }
 
+/* The same for a rule that is not life-like. */
+static void step_lines(const vv_sweep *sweep, const vv_band *band, size_t place, size_t count,
+                       bool odd) {
+    row_ends ends = row_ends_of(sweep);
+    ptrdiff_t stride = ends.columns + 2;
+    vv_word *spare = (vv_word *)band->spare;
+    for (; count > 0; count--, place++) {
+        vv_word *above = row_at(sweep, band, place);
+        const vv_word *own = row_at(sweep, band, place + 1);
+        const vv_word *below = row_at(sweep, band, place + 2);
+        for (ptrdiff_t x = 0; x < ends.columns; x += VV_MAX_LINE) {
+            vv_lines lines = {above + x,
+                              own + x,
+                              below + x,
+                              stride,
+                              spare + x,
+                              stride,
+                              VV_MIN(ends.columns - x, VV_MAX_LINE)};
+            VV_WIDTH(vv_step_lines)(&sweep->program, odd, &lines);
+        }
+        for (ptrdiff_t at = 0; at < (ptrdiff_t)sweep->row_size; at += stride) {
+            for (ptrdiff_t x = at; x < at + ends.columns; x++)
+                above[x] = spare[x];
+            if (sweep->wall_top)
+                clear_wall_columns(sweep, above + at);
+            close_ends(&ends, above + at);
+        }
+    }
+}
+
 /* Clears the walls among the band's rows `from` to `to`, where `from` is at a place in the ring.
  * Layers are all full on a plane, so a wall can only be in a few rows of a band and its loans. */
 static void clear_wall_rows(const vv_sweep *sweep, const vv_band *band, size_t place,
@@ -78,14 +109,15 @@ static void clear_wall_rows(const vv_sweep *sweep, const vv_band *band, size_t p
         vv_word y = vv_load(&band->top) + (uint64_t)candidates[i];
         vv_word inside = -((~y & (y - sweep->wall_top)) >> 63);
         vv_word *row = row_at(sweep, band, place + (size_t)(candidates[i] - from)) - 1;
-        for (size_t x = 0; x < sweep->columns + 2; x++)
+        for (size_t x = 0; x < sweep->row_size; x++)
             row[x] &= inside;
     }
 }
 
+/* VV_CIRCUITS stands for the line kernel. */
 VV_INLINE void step_band(vv_circuit circuit, const vv_sweep *sweep, const vv_band *band,
-                         ptrdiff_t generations) {
-    vv_terms terms = vv_terms_of(sweep->logic);
+                         ptrdiff_t generations, bool odd) {
+    vv_terms terms = vv_terms_of(sweep->program.steps[0].logic);
     ptrdiff_t stage = (ptrdiff_t)sweep->stage;
     ptrdiff_t rows = (ptrdiff_t)(sweep->rows + sweep->rows % 2);
     for (ptrdiff_t front = 0; front < rows + 2 * (generations - 1); front += stage)
@@ -96,7 +128,10 @@ VV_INLINE void step_band(vv_circuit circuit, const vv_sweep *sweep, const vv_ban
             if (from >= to)
                 break;
             size_t place = band->first + (size_t)from;
-            step_rows(circuit, &terms, sweep, band, place, (size_t)(to - from));
+            if (circuit == VV_CIRCUITS)
+                step_lines(sweep, band, place, (size_t)(to - from), odd ^ (done & 1));
+            else
+                step_rows(circuit, &terms, sweep, band, place, (size_t)(to - from));
             if (sweep->wall_top)
                 clear_wall_rows(sweep, band, place, from - borrowed, to - borrowed);
         }
@@ -110,7 +145,7 @@ VV_INLINE vv_word *whole_row(const vv_sweep *sweep, const vv_band *band, ptrdiff
 }
 
 static void write_loans(const vv_sweep *sweep, const vv_band *band, unsigned set) {
-    ptrdiff_t stride = (ptrdiff_t)sweep->columns + 2;
+    ptrdiff_t stride = (ptrdiff_t)sweep->row_size;
     ptrdiff_t depth = (ptrdiff_t)sweep->depth;
     vv_word full = vv_load(&band->full);
     vv_word after_full = vv_load(&band->after_full);
@@ -143,7 +178,7 @@ static void borrow(const vv_sweep *sweep, size_t index, ptrdiff_t count) {
     vv_word last_layer = vv_load(&sweep->last_layer);
     vv_word from_above = vv_permutation(sweep->above.lane);
     vv_word from_below = vv_permutation(sweep->below.lane);
-    ptrdiff_t stride = (ptrdiff_t)sweep->columns + 2;
+    ptrdiff_t stride = (ptrdiff_t)sweep->row_size;
     ptrdiff_t downwards = (ptrdiff_t)sweep->depth * stride;
     for (ptrdiff_t i = 0; i < count; i++) {
         vv_word *above = whole_row(sweep, band, -1 - i);
@@ -158,23 +193,34 @@ static void borrow(const vv_sweep *sweep, size_t index, ptrdiff_t count) {
     }
 }
 
-static void pass(const vv_sweep *sweep, size_t index, size_t generations) {
+static void pass(const vv_sweep *sweep, size_t index, size_t generations, bool odd) {
     vv_band *band = &sweep->bands[index];
     ptrdiff_t depth = (ptrdiff_t)generations;
     borrow(sweep, index, depth);
     band->first += (band->first < generations ? sweep->ring_rows : 0) - generations;
-    if (sweep->logic.circuit == VV_CIRCUIT_LIFE)
-        step_band(VV_CIRCUIT_LIFE, sweep, band, depth);
-    else if (sweep->logic.circuit == VV_CIRCUIT_SUM_MOD_8)
-        step_band(VV_CIRCUIT_SUM_MOD_8, sweep, band, depth);
+    vv_circuit circuit = sweep->program.steps[0].logic.circuit;
+    if (!sweep->program.life_like)
+        step_band(VV_CIRCUITS, sweep, band, depth, odd);
+    else if (circuit == VV_CIRCUIT_LIFE)
+        step_band(VV_CIRCUIT_LIFE, sweep, band, depth, odd);
+    else if (circuit == VV_CIRCUIT_SUM_MOD_8)
+        step_band(VV_CIRCUIT_SUM_MOD_8, sweep, band, depth, odd);
     else
-        step_band(VV_CIRCUIT_SUM, sweep, band, depth);
+        step_band(VV_CIRCUIT_SUM, sweep, band, depth, odd);
     write_loans(sweep, band, !sweep->lending);
 }
 
 /* The lanes in which a band's row is not a repeat. */
 VV_INLINE vv_word own_lanes(const vv_sweep *sweep, const vv_band *band, size_t y) {
     return y + 1 < sweep->rows ? vv_splat(UINT64_MAX) : vv_load(&band->full);
+}
+
+/* The cells of a vector in the first plane whose state is not 0. */
+VV_INLINE vv_word occupied(const vv_sweep *sweep, const vv_word *cells) {
+    vv_word any = *cells;
+    for (size_t at = sweep->columns + 2; at < sweep->row_size; at += sweep->columns + 2)
+        any |= cells[at];
+    return any;
 }
 
 VV_INLINE uint64_t sum_of_lanes(vv_word fields) {
@@ -195,7 +241,7 @@ static uint64_t count(const vv_sweep *sweep, size_t index) {
         vv_word own = own_lanes(sweep, band, y);
         vv_word mask = own & full;
         for (size_t x = sweep->columns; x-- > 0; mask = own) {
-            vv_word cells = row[x] & mask;
+            vv_word cells = occupied(sweep, row + x) & mask;
             VV_COUNT_IN_FIELDS(cells);
             fields += cells;
             if (++added % VV_WORDS_PER_FIELD_SUM == 0) {
@@ -217,8 +263,9 @@ static void project(const vv_sweep *sweep, size_t index, uint64_t *columns, vv_l
         const vv_word *row = row_at(sweep, band, band->first + y);
         vv_word any = {0};
         for (size_t x = 0; x < sweep->columns; x++) {
-            any |= row[x];
-            ((vv_word *)columns)[x] |= row[x];
+            vv_word cells = occupied(sweep, row + x);
+            any |= cells;
+            ((vv_word *)columns)[x] |= cells;
         }
         vv_word live = (vv_word)(any != 0) & own_lanes(sweep, band, y);
         empty_so_far &= ~live;

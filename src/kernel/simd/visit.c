@@ -1,6 +1,6 @@
 /* The tile kernel. kernel/visit.h explains the layout. */
 #include "kernel/kernels.h"
-#include "kernel/simd/window.h"
+#include "kernel/simd/stack.h"
 
 enum { LIST_SIZE = 512 };
 
@@ -40,12 +40,12 @@ VV_INLINE vv_word32 join_columns(unsigned phase, vv_word32 own, vv_word32 beside
                       : own << VV_HALO | beside >> (VV_CORE - VV_HALO);
 }
 
-VV_INLINE window gather(const step *s, unsigned phase, uint32_t id) {
+VV_INLINE window gather(const step *s, unsigned phase, uint32_t id, size_t planes, size_t plane) {
     const uint32_t *links = s->tiles[id].links[phase];
-    const window *own = &s->from[id];
-    const window *beside = &s->from[links[VV_BESIDE]];
-    const window *stacked = &s->from[links[VV_STACKED]];
-    const window *diagonal = &s->from[links[VV_DIAGONAL]];
+    const window *own = &s->from[id * planes + plane];
+    const window *beside = &s->from[links[VV_BESIDE] * planes + plane];
+    const window *stacked = &s->from[links[VV_STACKED] * planes + plane];
+    const window *diagonal = &s->from[links[VV_DIAGONAL] * planes + plane];
     window cells;
     VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
         /* Cores are 24 rows apart, a multiple of VECTORS, so both parts come from one vector. */
@@ -70,8 +70,10 @@ VV_INLINE uint32_t id_if(unsigned bits, uint32_t id, uint32_t otherwise) {
     return otherwise ^ ((id ^ otherwise) & -(uint32_t)(bits != 0));
 }
 
-/* Stores a tile's new core and wakes whoever reads a part that changed. */
-VV_INLINE bool store(const step *s, unsigned phase, uint32_t id, const window *core) {
+/* Stores the core of a window, whose planes are `core_stride` apart, and wakes whoever reads a
+ * part that changed. */
+VV_INLINE bool store(const step *s, unsigned phase, uint32_t id, size_t planes, const window *core,
+                     size_t core_stride) {
     /* A lane of up to four vectors is a run of rows that is wholly shared or not at all. */
     enum { RUN = VV_MIN(VECTORS, 4) };
     unsigned changed = 0;
@@ -79,9 +81,13 @@ VV_INLINE bool store(const step *s, unsigned phase, uint32_t id, const window *c
     unsigned shared_runs = 0;
     VV_UNROLLED for (int first = 0; first < VECTORS; first += RUN) {
         vv_word32 difference = {0};
-        VV_UNROLLED for (int v = first; v < first + RUN; v++) {
-            difference |= core->rows[v] ^ s->to[id].rows[v];
-            s->to[id].rows[v] = core->rows[v];
+        for (size_t plane = 0; plane < planes; plane++) {
+            VV_UNROLLED for (int v = first; v < first + RUN; v++) {
+                vv_word32 cells =
+                    core[plane * core_stride].rows[v] & part_mask((vv_window_part){CORE, CORE}, v);
+                difference |= cells ^ s->to[id * planes + plane].rows[v];
+                s->to[id * planes + plane].rows[v] = cells;
+            }
         }
         changed |= vv_test_lanes(difference, difference) << first;
         changed_beside |= vv_test_lanes(difference, (vv_word32){0} + SHARED[phase]) << first;
@@ -110,7 +116,7 @@ VV_INLINE void visit_batch(vv_circuit circuit, const vv_terms *terms, const step
                            const uint32_t *ids, int count) {
     window cells[BATCH];
     VV_UNROLLED for (int i = 0; i < count; i++) {
-        cells[i] = gather(s, phase, ids[i]);
+        cells[i] = gather(s, phase, ids[i], 1, 0);
     }
     unsigned left = s->generations;
     do {
@@ -119,22 +125,72 @@ VV_INLINE void visit_batch(vv_circuit circuit, const vv_terms *terms, const step
         }
     } while (--left > 0);
     VV_UNROLLED for (int i = 0; i < count; i++) {
-        VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
-            cells[i].rows[v] &= part_mask((vv_window_part){CORE, CORE}, v);
-        }
-        store(s, phase, ids[i], &cells[i]);
+        store(s, phase, ids[i], 1, &cells[i], 0);
     }
 }
 
 VV_INLINE void visit_list(vv_circuit circuit, unsigned phase, const vv_tiling *tiling,
                           vv_visitor *visitor, const uint32_t *ids, const uint32_t *end) {
-    vv_terms terms = vv_terms_of(tiling->logic);
+    vv_terms terms = vv_terms_of(tiling->program.steps[0].logic);
     step s = step_of(tiling, visitor, phase);
     for (; end - ids >= BATCH; ids += BATCH)
         visit_batch(circuit, &terms, &s, phase, ids, BATCH);
     for (; BATCH > 1 && ids < end; ids++)
         visit_batch(circuit, &terms, &s, phase, ids, 1);
 }
+
+/* ---- Rules that are not life-like: a tile to each lane of a stack ---- */
+
+typedef struct windows {
+    window of[VV_MAX_PLANES][LANES_32];
+} windows;
+
+/* Gathers and advances some tiles, in which only `habitable` cells can live. */
+static void evolve_stacked(const vv_tiling *tiling, const step *s, const uint32_t *ids,
+                           size_t count, vv_window_part habitable, windows *cells) {
+    size_t planes = tiling->program.planes;
+    vv_stack stack;
+    for (size_t plane = 0; plane < planes; plane++) {
+        for (size_t i = 0; i < count; i++)
+            cells->of[plane][i] = tiling->phase == 0 ? gather(s, 0, ids[i], planes, plane)
+                                                     : gather(s, 1, ids[i], planes, plane);
+        for (size_t i = count; i < LANES_32; i++)
+            cells->of[plane][i] = (window){0};
+        VV_WIDTH(vv_stack_windows)(cells->of[plane], stack.rows[plane]);
+    }
+    bool confined = (habitable.columns & habitable.rows) != UINT32_MAX;
+    for (unsigned done = 0; done < s->generations; done++) {
+        int top = (int)(VV_HALO + 1 + done - s->generations);
+        VV_WIDTH(vv_step_stack)
+        (&tiling->program, tiling->odd ^ (done & 1), &stack, top, VV_WINDOW - top);
+        for (size_t i = 0; confined && i < planes * VV_WINDOW; i++)
+            stack.rows[i / VV_WINDOW][i % VV_WINDOW] &=
+                (vv_word)((vv_word32){0} +
+                          (habitable.columns & -(habitable.rows >> i % VV_WINDOW & 1)));
+    }
+    for (size_t plane = 0; plane < planes; plane++)
+        VV_WIDTH(vv_unstack_windows)(stack.rows[plane], cells->of[plane]);
+}
+
+static bool store_planes(const vv_tiling *tiling, const step *s, uint32_t id, const window *core) {
+    size_t planes = tiling->program.planes;
+    return tiling->phase == 0 ? store(s, 0, id, planes, core, LANES_32)
+                              : store(s, 1, id, planes, core, LANES_32);
+}
+
+static void visit_stacked(const vv_tiling *tiling, vv_visitor *visitor, const uint32_t *ids,
+                          const uint32_t *end) {
+    step s = step_of(tiling, visitor, tiling->phase);
+    for (size_t count = 0; ids < end; ids += count) {
+        count = VV_MIN((size_t)(end - ids), LANES_32);
+        windows cells;
+        evolve_stacked(tiling, &s, ids, count, (vv_window_part){UINT32_MAX, UINT32_MAX}, &cells);
+        for (size_t i = 0; i < count; i++)
+            store_planes(tiling, &s, ids[i], &cells.of[0][i]);
+    }
+}
+
+/* ---- The kernels ---- */
 
 typedef void list_fn(const vv_tiling *, vv_visitor *, const uint32_t *, const uint32_t *);
 
@@ -159,7 +215,10 @@ static list_fn *const LIST_FNS[VV_CIRCUITS][2] = {
 
 static void visit(const vv_tiling *tiling, vv_visitor *visitor, const uint32_t *groups,
                   size_t count) {
-    list_fn *visit_ids = LIST_FNS[tiling->logic.circuit][tiling->phase];
+    const vv_program *program = &tiling->program;
+    list_fn *visit_ids = program->life_like
+                             ? LIST_FNS[program->steps[0].logic.circuit][tiling->phase]
+                             : visit_stacked;
     uint8_t *flags = tiling->flags[tiling->phase];
     uint32_t ids[LIST_SIZE + VV_GROUP + 16];
     uint32_t *end = ids;
@@ -182,14 +241,13 @@ static void visit(const vv_tiling *tiling, vv_visitor *visitor, const uint32_t *
     }
 }
 
-static bool visit_edge(const vv_tiling *tiling, vv_visitor *visitor, uint32_t id,
-                       vv_window_part habitable, vv_window_part owned) {
-    vv_terms terms = vv_terms_of(tiling->logic);
-    unsigned phase = tiling->phase;
-    step s = step_of(tiling, visitor, phase);
-    window cells = phase == 0 ? gather(&s, 0, id) : gather(&s, 1, id);
-    for (unsigned i = 0; i < s.generations; i++) {
-        if (tiling->logic.circuit == VV_CIRCUIT_LIFE)
+static window evolve_confined(const vv_tiling *tiling, const step *s, uint32_t id,
+                              vv_window_part habitable) {
+    vv_logic logic = tiling->program.steps[0].logic;
+    vv_terms terms = vv_terms_of(logic);
+    window cells = tiling->phase == 0 ? gather(s, 0, id, 1, 0) : gather(s, 1, id, 1, 0);
+    for (unsigned i = 0; i < s->generations; i++) {
+        if (logic.circuit == VV_CIRCUIT_LIFE)
             evolve(VV_CIRCUIT_LIFE, &terms, &cells);
         else
             evolve(VV_CIRCUIT_SUM, &terms, &cells);
@@ -197,13 +255,29 @@ static bool visit_edge(const vv_tiling *tiling, vv_visitor *visitor, uint32_t id
             cells.rows[v] &= part_mask(habitable, v);
         }
     }
-    owned = (vv_window_part){owned.columns & CORE, owned.rows & CORE};
-    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
-        cells.rows[v] = (vv_word32)vv_select((vv_word)part_mask(owned, v), (vv_word)cells.rows[v],
-                                             (vv_word)s.to[id].rows[v]);
+    return cells;
+}
+
+static bool visit_edge(const vv_tiling *tiling, vv_visitor *visitor, uint32_t id,
+                       vv_window_part habitable, vv_window_part owned) {
+    if (!(owned.columns & CORE) || !(owned.rows & CORE))
+        return false;
+    step s = step_of(tiling, visitor, tiling->phase);
+    size_t planes = tiling->program.planes;
+    windows cells;
+    if (tiling->program.life_like)
+        cells.of[0][0] = evolve_confined(tiling, &s, id, habitable);
+    else
+        evolve_stacked(tiling, &s, &id, 1, habitable, &cells);
+    for (size_t plane = 0; plane < planes; plane++) {
+        vv_word32 *rows = cells.of[plane][0].rows;
+        VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+            rows[v] = (vv_word32)vv_select((vv_word)part_mask(owned, v), (vv_word)rows[v],
+                                           (vv_word)s.to[id * planes + plane].rows[v]);
+        }
     }
     visitor->visits++;
-    return phase == 0 ? store(&s, 0, id, &cells) : store(&s, 1, id, &cells);
+    return store_planes(tiling, &s, id, cells.of[0]);
 }
 
 static size_t collect(const vv_tiling *tiling, const vv_visitor *visitors, unsigned visitor_count,
