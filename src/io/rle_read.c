@@ -180,7 +180,9 @@ static vivace_status read_runs(vv_reader *reader) {
 static vv_point default_corner(vv_grid grid, vv_point size) {
     if (grid.topology == VV_OPEN)
         return (vv_point){0, 0};
-    if (size.x == 0 || size.y == 0 || size.x > grid.width || size.y > grid.height)
+    vv_rect cells = vv_grid_rect(grid);
+    if (size.x == 0 || size.y == 0 || size.x > cells.right - cells.left ||
+        size.y > cells.bottom - cells.top)
         size = (vv_point){grid.width, grid.height};
     return (vv_point){-(size.x / 2), -(size.y / 2)};
 }
