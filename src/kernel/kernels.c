@@ -20,8 +20,9 @@ const vv_kernels *vv_kernels_for(vivace_simd level) {
 double vv_vector_seconds(const vv_kernels *kernels, const vv_rule *rule) {
     if (rule->life_like)
         return kernels->vector_seconds[vv_logic_of(rule).circuit];
-    double table = kernels->lanes == 8 ? 7e-9 : kernels->lanes == 4 ? 12e-9 : 40e-9;
     if (rule->family == VV_TREE && rule->states > 2)
         return kernels->lanes * 64 * 1e-9;
-    return table + 1e-9 * vv_planes_for(rule->states);
+    double table = kernels->lanes == 8 ? 6e-9 : kernels->lanes == 4 ? 17e-9 : 50e-9;
+    double binary = vv_program_counts(rule) ? kernels->vector_seconds[VV_CIRCUIT_SUM] : table;
+    return binary + 0.6e-9 * vv_planes_for(rule->states);
 }

@@ -28,6 +28,11 @@ bool vv_program_runs(const vv_rule *rule) {
     return rule->family == VV_BINARY || rule->family == VV_GENERATIONS || rule->family == VV_TREE;
 }
 
+bool vv_program_counts(const vv_rule *rule) {
+    uint16_t outcomes[2] = {0};
+    return rule->family != VV_TREE && vv_map_only_counts(&rule->maps[0], outcomes);
+}
+
 static vv_map map_of_tree(const vv_rule_tree *tree) {
     vv_map map = {0};
     for (unsigned i = 0; i < 512; i++) {

@@ -36,4 +36,7 @@ typedef struct vv_program {
 /* Whether the kernels run this family of rules. */
 bool vv_program_runs(const vv_rule *rule);
 
+/* Whether a rule's two-state step is a circuit. */
+bool vv_program_counts(const vv_rule *rule);
+
 void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are lines_are);

@@ -42,7 +42,11 @@ void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_t
     self->seconds += seconds_to_move;
     self->started = self->reviewed.seconds = self->seconds;
     self->reviewed.generations = self->generations;
-    self->review_at = self->seconds + VV_MAX(SHORTEST_SLICE, seconds_to_move / 2);
+    /* Each move must stand for longer than the last, so that even wrong ones stay a small share. */
+    double stay = type == &vv_hash_engine ? 0 : 4 * self->moving + seconds_to_move / 2;
+    self->review_at = self->seconds + VV_MAX(SHORTEST_SLICE, stay);
+    self->moving += seconds_to_move;
+    self->awake_until = type == &vv_hash_engine ? 0 : self->generations + 2 * VV_SAMPLE_LAG;
     self->debt = type == &vv_hash_engine ? seconds_to_move : 0;
     vv_sample_release(&self->sample);
 }
@@ -133,6 +137,8 @@ void vv_auto_plan(const vv_auto *self, uint64_t *generations, double *seconds) {
         *generations = self->cycle.due;
     if (self->sample.due)
         *generations = VV_MIN(*generations, self->sample.due);
+    else if (self->generations < self->awake_until && self->seconds >= self->review_at)
+        *generations = VV_MIN(*generations, 2 * VV_SAMPLE_LAG);
     else
         *seconds = VV_MIN(*seconds, self->review_at - self->seconds);
 }
@@ -154,9 +160,8 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
         return;
     double population = vv_int_to_double(&count);
     bool large = survey->tiles > 100; /* small patterns swing too much to tell, and cost little */
-    self->cooling =
-        from->generations == 0 ||
-        (large && (population < 0.96 * from->population || survey->busy < 0.85 * from->busy));
+    self->cooling = large && (from->generations == 0 || population < 0.96 * from->population ||
+                              survey->busy < 0.85 * from->busy);
     *from = (struct vv_mark){self->seconds, self->generations, population, survey->busy};
 }
 
@@ -271,7 +276,7 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *r
         vv_cycle_finish(&self->cycle, engine, run);
     bool sampled = count_down(&self->sample.due, stepped);
     if ((!sampled && (self->sample.due || self->seconds < self->review_at)) ||
-        horizon(self, left) < 2 * VV_SAMPLE_LAG)
+        self->generations < self->awake_until || horizon(self, left) < 2 * VV_SAMPLE_LAG)
         return engine->type;
 
     double start = vv_now();

@@ -17,10 +17,12 @@
 typedef struct vv_auto {
     double generations; /* run since the cells were loaded */
     double stride;      /* generations in the current call */
+    double awake_until; /* the generation before which a fresh engine shows no pace to go by */
     unsigned failed;    /* a bit for each engine that could not take or keep these cells */
 
     /* Times are seconds of running, since the cells were loaded. */
     double seconds;
+    double moving; /* spent on moves */
     double started, review_at, cycle_at;
     struct vv_mark {
         double seconds, generations, population, busy;
