@@ -25,7 +25,7 @@ static void prepare_step(vv_binary_step *step, const vv_map *map, vv_lines_are l
 }
 
 bool vv_program_runs(const vv_rule *rule) {
-    return rule->family == VV_BINARY || rule->family == VV_GENERATIONS || rule->family == VV_TREE;
+    return rule->family != VV_RANGE;
 }
 
 bool vv_program_counts(const vv_rule *rule) {
@@ -49,6 +49,7 @@ void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are line
     *program = (vv_program){.family = rule->family,
                             .states = rule->states,
                             .planes = vv_planes_for(rule->states),
+                            .neighbours = rule->neighbours,
                             .wide_shuffles = vv_has_wide_shuffles(),
                             .lines_are = lines_are,
                             .tree = rule->tree};

@@ -27,8 +27,9 @@ typedef struct vv_program {
     vv_binary_step steps[2]; /* from an even generation, and from an odd one */
     vv_family family;
     unsigned states, planes;
-    bool life_like;     /* `steps[0].logic` is all there is to it */
-    bool wide_shuffles; /* the CPU has AVX-512 VBMI */
+    unsigned neighbours; /* as in vv_rule */
+    bool life_like;      /* `steps[0].logic` is all there is to it */
+    bool wide_shuffles;  /* the CPU has AVX-512 VBMI */
     vv_lines_are lines_are;
     const vv_rule_tree *tree;
 } vv_program;

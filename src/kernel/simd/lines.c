@@ -53,6 +53,11 @@ void VV_WIDTH(vv_step_lines)(const vv_program *program, bool odd, const vv_lines
         else
             step_generations(program->planes, program, *lines);
         break;
+    case VV_HISTORY:
+    case VV_SUPER:
+    case VV_INVESTIGATOR:
+        VV_WIDTH(vv_step_marked)(program, odd, lines);
+        break;
     case VV_TREE:
         VV_WIDTH(vv_step_tree)(program, odd, lines);
         break;
