@@ -1,6 +1,6 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC reference.c support.c)
+add_library(test_support STATIC random_rules.c reference.c support.c trials.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC libvivace PkgConfig::CMOCKA)
 

@@ -1,14 +1,30 @@
 /* The oracle: a plain array of cells, advanced one cell at a time. It shares no code with the
- * library. The open plane is a bounded one with more margin than the test can cross. */
+ * library. An infinite side is a bounded one with more margin than the test can cross. */
 #pragma once
 
 #include "vivace.h"
 
+enum { REFERENCE_TEXT = 200 };
+
+/* The members after `cells` may stay zero, which gives a B/S rule on a plain grid. */
 typedef struct reference {
     unsigned birth, survival; /* bit n: with n live neighbours */
-    char topology;            /* 'T' torus, 'P' bounded plane, 0 open plane */
+    char topology;            /* 'P', 'T', 'K', 'C' or 'S' as in a rule; 0 for the open plane */
     vivace_rect area;
     uint8_t *cells; /* row by row */
+
+    bool infinite_x, infinite_y; /* of a plane or torus */
+    int shift_x, shift_y;
+    bool twisted_x; /* a Klein bottle's star is on its width */
+
+    /* With a notation, `map` takes the place of birth and survival. It has the next state for each
+     * 3x3 square of live cells, read row by row as a binary number. */
+    char notation[REFERENCE_TEXT - 60];
+    bool map[512];
+    char shape;  /* 'H' hexagonal, 'V' von Neumann, 0 all eight neighbours */
+    char family; /* 'G' Generations, 'H' History, 'S' Super, 'I' Investigator, 0 two states */
+    unsigned states;
+    uint64_t generation;
 } reference;
 
 /* All dead, and centred as a bounded grid is. Free `cells` afterwards. */
@@ -16,6 +32,10 @@ reference reference_create(unsigned birth, unsigned survival, char topology, int
 
 uint8_t *reference_cell(const reference *world, int64_t x, int64_t y);
 
+/* Whether a place in the 3x3 square, counted row by row from 0, is next to its centre. */
+bool reference_is_neighbour(const reference *world, int place);
+
 void reference_advance(reference *world, uint64_t generations);
 
-void reference_rule_text(const reference *world, char text[64]);
+/* Needs 64 bytes without a notation, and REFERENCE_TEXT with one. */
+void reference_rule_text(const reference *world, char *text);

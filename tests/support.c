@@ -57,7 +57,7 @@ vivace_rect bounds_of(vivace_universe *universe) {
 }
 
 void copy_reference(vivace_universe *universe, const reference *world) {
-    char rule[64];
+    char rule[REFERENCE_TEXT];
     reference_rule_text(world, rule);
     assert_ok(universe, vivace_set_rule(universe, rule));
     assert_ok(universe, vivace_set_cells(universe, world->area, world->cells, world->area.width));

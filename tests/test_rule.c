@@ -84,7 +84,7 @@ static void random_rules_read_back(void **state) {
                            (unsigned)random_between(&seed, 0, 511),
                            "TP" [random_between(&seed, 0, 2)],
                            { 0, 0, (uint64_t)random_between(&seed, 1, 2000000000), 3 },
-                           NULL};
+                           .states = 2};
         char text[64];
         reference_rule_text(&world, text);
         assert_reads_as(*state, text, text);
