@@ -125,12 +125,10 @@ static void note_generation(vv_driver *driver, journey *j) {
 
 static vivace_status run_slice(vv_driver *driver, journey *j) {
     vv_engine *engine = driver->engine;
-    uint64_t allowance = VV_UNLIMITED;
-    double seconds = j->reported + PROGRESS_INTERVAL - j->now;
-    if (!driver->forced)
-        vv_auto_plan(&driver->chooser, &allowance, &seconds);
     double start = j->now;
-    vv_run_allow(&j->run, allowance, start + seconds);
+    vv_run_allow(&j->run, VV_UNLIMITED, j->reported + PROGRESS_INTERVAL);
+    if (!driver->forced)
+        vv_auto_plan(&driver->chooser, &j->run, start);
     vivace_status status = engine->type->advance(engine, &j->run);
     j->now = vv_now();
 

@@ -1,5 +1,7 @@
 #include "engine/run.h"
 
+#include <math.h>
+
 #include "base/machine.h"
 
 static const double CLOCK_INTERVAL = 10e-6;
@@ -35,6 +37,7 @@ void vv_run_allow(vv_run *run, uint64_t generations, double deadline) {
     run->allowance = run->allowed = generations;
     run->deadline = deadline;
     run->done = run->under_way = run->unclocked = 0;
+    run->longest_step = INFINITY;
     run->late = false;
 }
 
@@ -60,6 +63,8 @@ unsigned vv_run_exponent(const vv_run *run) {
     vivace_int left;
     vv_run_left(run, &left);
     unsigned exponent = vv_int_lowest_bit(&left);
+    if (run->longest_step < INFINITY)
+        exponent = VV_MIN(exponent, (unsigned)ilogb(VV_MAX(run->longest_step, 1)));
     if (run->allowance == VV_UNLIMITED)
         return exponent;
     return VV_MIN(exponent, 63 - (unsigned)__builtin_clzll(run->allowance));

@@ -13,12 +13,13 @@ typedef struct vv_run {
      * big arithmetic; it is 0 only when the run is over. */
     uint64_t near;
     vivace_int far;
-    uint64_t allowance; /* generations until the slice ends, or VV_UNLIMITED */
-    uint64_t allowed;   /* the allowance when the slice began */
-    double under_way;   /* generations in a step that the slice ended in the middle of */
-    double done;        /* generations stepped in this slice */
-    double deadline;    /* on vv_now()'s clock; the slice also ends here */
-    double unclocked;   /* estimated seconds of work since the clock was read */
+    uint64_t allowance;  /* generations until the slice ends, or VV_UNLIMITED */
+    uint64_t allowed;    /* the allowance when the slice began */
+    double under_way;    /* generations in a step that the slice ended in the middle of */
+    double longest_step; /* a wish, for an engine whose steps can be long */
+    double done;         /* generations stepped in this slice */
+    double deadline;     /* on vv_now()'s clock; the slice also ends here */
+    double unclocked;    /* estimated seconds of work since the clock was read */
     bool late;
     bool odd; /* the current generation is, which rules with B0 need to know */
 } vv_run;
@@ -43,7 +44,7 @@ static inline bool vv_run_continues(const vv_run *run) {
  * next looked at. */
 void vv_run_count(vv_run *run, uint64_t generations, double seconds);
 
-/* The largest exponent e for which 2^e divides what is left and fits the slice. */
+/* The largest exponent e for which 2^e divides what is left, and fits the slice and the wish. */
 unsigned vv_run_exponent(const vv_run *run);
 
 /* Books a step of 2^exponent generations. */

@@ -132,15 +132,19 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
     return type || !hashable ? type : &vv_hash_engine;
 }
 
-void vv_auto_plan(const vv_auto *self, uint64_t *generations, double *seconds) {
-    if (self->cycle.due)
-        *generations = self->cycle.due;
+void vv_auto_plan(const vv_auto *self, vv_run *run, double now) {
+    uint64_t generations = self->cycle.due ? self->cycle.due : VV_UNLIMITED;
+    double deadline = run->deadline;
     if (self->sample.due)
-        *generations = VV_MIN(*generations, self->sample.due);
+        generations = VV_MIN(generations, self->sample.due);
     else if (self->generations < self->awake_until && self->seconds >= self->review_at)
-        *generations = VV_MIN(*generations, 2 * VV_SAMPLE_LAG);
+        generations = VV_MIN(generations, 2 * VV_SAMPLE_LAG);
     else
-        *seconds = VV_MIN(*seconds, self->review_at - self->seconds);
+        deadline = VV_MIN(deadline, now + self->review_at - self->seconds);
+    vv_run_allow(run, generations, deadline);
+    /* A step cannot be judged before it ends, so in a trial none may be much of the run. */
+    if (self->debt > 0)
+        run->longest_step = VV_MAX(self->stride / 8, 1024);
 }
 
 static double credit_for(const vv_auto *self, double ahead) {
@@ -228,8 +232,9 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
         best = cheapest(self, engine->context, &engine->rule, &survey, NULL, ahead);
     if (!best.type)
         return best;
-    double pace = self->pace > 0 ? self->pace * (survey.tiles + 4) / (self->pace_tiles + 4)
-                                 : best.forecast.per_generation;
+    /* Much of what a pattern adds is debris, which stepping skips. */
+    double growth = pow((survey.tiles + 4) / (self->pace_tiles + 4), 2.0 / 3);
+    double pace = self->pace > 0 ? self->pace * growth : best.forecast.per_generation;
     self->debt -= (pace - self->pace) * (self->generations - self->reviewed.generations) / 2;
     self->debt = VV_MAX(self->debt, 0);
     self->reviewed.generations = self->generations;

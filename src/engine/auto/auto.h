@@ -61,7 +61,7 @@ void vv_auto_failed(vv_auto *self, const vv_engine_type *type);
 void vv_auto_watched(vv_auto *self, double seconds);
 
 /* Shortens the next slice so that it ends when there is something to look at. */
-void vv_auto_plan(const vv_auto *self, uint64_t *generations, double *seconds);
+void vv_auto_plan(const vv_auto *self, vv_run *run, double now);
 
 /* Books a slice, which may shorten the run, and returns the engine for the next one. */
 const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *run, double seconds,
