@@ -168,8 +168,9 @@ VIVACE_API vivace_status vivace_set_comments(vivace_universe *universe, const ch
 
 /* ---- Rule and cells ---------------------------------------------------------------------- */
 
-/* Takes any spelling, such as "B36/S23", "23/36" or "HighLife", with an optional grid: ":T80,50"
- * is a torus and ":P80,50" a bounded plane, whose top left cell is (-40, -25). Fails if a live
+/* Takes any of Golly's notations, such as "B36/S23", "B3/S2-i34q", "345/2/4" or "LifeHistory", a
+ * common name such as "HighLife", or the name of a rule file. A grid may follow: ":T80,50" is a
+ * torus whose top left cell is (-40, -25). docs/rules.md has them all. Fails if a live
  * cell would be outside the grid. */
 VIVACE_API vivace_status vivace_set_rule(vivace_universe *universe, const char *rule);
 
