@@ -1,6 +1,5 @@
 """vivace beside bgolly, in one run. Arguments pick tables by name; the default is all of them."""
 
-import json
 import os
 import subprocess
 import sys
@@ -120,7 +119,7 @@ def memory() -> None:
     print(f"\nA 16384x16384 torus, loaded, run and saved: {peak * 8 / 16384**2:.2f} bits a cell")
 
 
-def auto_over_best(path: Path, generations: int) -> tuple[float, str]:
+def auto_over_best(path: Path, generations: int) -> str:
     options = [path, "-n", generations, "-j", 1, *LEVEL]
     auto = vivace(*options)
     runs = {}
@@ -130,22 +129,20 @@ def auto_over_best(path: Path, generations: int) -> tuple[float, str]:
         except subprocess.CalledProcessError:  # too slow, or it cannot hold the pattern
             continue
     if not runs:
-        return 1 / 1.5, "auto"
+        return "< 0.67"
     agree(path.name, auto, *runs.values())
     best = min(runs, key=lambda engine: runs[engine].seconds)
-    return auto.seconds / runs[best].seconds, json.loads(runs[best].output)["engine"]
+    return f"{auto.seconds / runs[best].seconds:.2f} {best}"
 
 
 def choice() -> None:
     counts = (100, 10_000, 1_000_000)
     heading("Time of auto over the best single engine", "Pattern", *(f"{n:,}" for n in counts))
     for name in CHOICE_PATTERNS:
-        results = (auto_over_best(PATTERNS / name, n) for n in counts)
-        row(Path(name).stem, *(f"{ratio:.2f} {engine}" for ratio, engine in results))
+        row(Path(name).stem, *(auto_over_best(PATTERNS / name, n) for n in counts))
     heading("The same for the jobs", "Job", "Ratio")
     for name, (_, generations, _) in JOBS.items():
-        ratio, engine = auto_over_best(input_of(name), generations)
-        row(name, f"{ratio:.2f} {engine}")
+        row(name, auto_over_best(input_of(name), generations))
 
 
 def program(name: str) -> Callable[[], None]:

@@ -5,6 +5,8 @@
 #include "base/machine.h"
 #include "base/memory.h"
 
+enum { ROUND_COUNT = 256 };
+
 static const double SHORTEST_SLICE = 100e-6;
 static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
 static const double CLEAR_WIN = 0.85;        /* forecasts are rough, and moves should not flutter */
@@ -23,6 +25,7 @@ void vv_auto_reset(vv_auto *self) {
 
 void vv_auto_begin(vv_auto *self, double generations) {
     self->stride = generations;
+    self->trial_due = 0;
     if (self->cycle.due)
         vv_cycle_release(&self->cycle);
 }
@@ -47,6 +50,7 @@ void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_t
     self->review_at = self->seconds + VV_MAX(SHORTEST_SLICE, stay);
     self->moving += seconds_to_move;
     self->awake_until = type == &vv_hash_engine ? 0 : self->generations + 2 * VV_SAMPLE_LAG;
+    self->trial_due = 0;
     self->debt = type == &vv_hash_engine ? seconds_to_move : 0;
     vv_sample_release(&self->sample);
 }
@@ -135,7 +139,9 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
 void vv_auto_plan(const vv_auto *self, vv_run *run, double now) {
     uint64_t generations = self->cycle.due ? self->cycle.due : VV_UNLIMITED;
     double deadline = run->deadline;
-    if (self->sample.due)
+    if (self->trial_due)
+        generations = self->trial_due;
+    else if (self->sample.due)
         generations = VV_MIN(generations, self->sample.due);
     else if (self->generations < self->awake_until && self->seconds >= self->review_at)
         generations = VV_MIN(generations, 2 * VV_SAMPLE_LAG);
@@ -164,8 +170,9 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
         return;
     double population = vv_int_to_double(&count);
     bool large = survey->tiles > 100; /* small patterns swing too much to tell, and cost little */
-    self->cooling = large && (from->generations == 0 || population < 0.96 * from->population ||
-                              survey->busy < 0.85 * from->busy);
+    bool fallen = population < 0.96 * from->population || survey->busy < 0.85 * from->busy;
+    bool crowded = population > 45 * survey->tiles; /* as a young soup is, and few machines */
+    self->cooling = large && (from->generations == 0 ? crowded : fallen);
     *from = (struct vv_mark){self->seconds, self->generations, population, survey->busy};
 }
 
@@ -279,6 +286,8 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *r
     uint64_t stepped = run->allowed - run->allowance;
     if (count_down(&self->cycle.due, stepped))
         vv_cycle_finish(&self->cycle, engine, run);
+    if (self->trial_due)
+        return count_down(&self->trial_due, stepped) ? &vv_hash_engine : engine->type;
     bool sampled = count_down(&self->sample.due, stepped);
     if ((!sampled && (self->sample.due || self->seconds < self->review_at)) ||
         self->generations < self->awake_until || horizon(self, left) < 2 * VV_SAMPLE_LAG)
@@ -288,8 +297,11 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *r
     const vv_engine_type *next = hashing ? review_hashing(self, engine, run, left)
                                          : review_stepping(self, engine, sampled, left);
     double pause = VV_MAX((vv_now() - start) / REVIEW_SHARE, (self->seconds - self->started) / 8);
+    /* Each low bit of the count would cost HashLife a pass over the whole pattern. */
+    if (!hashing && next == &vv_hash_engine && left > 8 * ROUND_COUNT)
+        self->trial_due = run->near % ROUND_COUNT;
     if (hashing)
         pause = VV_MAX(-overdraft(self, run), pause / 4);
     self->review_at = VV_MAX(self->review_at, self->seconds + VV_MAX(pause, SHORTEST_SLICE));
-    return next;
+    return self->trial_due ? engine->type : next;
 }

@@ -34,6 +34,7 @@ typedef struct vv_auto {
     double slowness;     /* of the CPU's engines against their forecasts */
     double debt, credit; /* of HashLife's current trial */
     double lost;         /* in all its trials */
+    uint64_t trial_due;  /* generations until one that has been decided on begins */
     double last_lost, last_trial_ended;
 
     /* What a caller who asks for births and deaths pays on an engine that has no list of them. */
