@@ -10,8 +10,7 @@
 static struct poptOption shared_options[] = {
     {"rule", 'r', POPT_ARG_STRING, NULL, OPTION_RULE,
      "use this rule, such as B36/S23, HighLife or B3/S23:T80,50", "RULE"},
-    {"rules", 0, POPT_ARG_STRING, NULL, OPTION_RULES, "where .rule files are (none is read yet)",
-     "DIR"},
+    {"rules", 0, POPT_ARG_STRING, NULL, OPTION_RULES, "where .rule files are", "DIR"},
     {"engine", 'e', POPT_ARG_STRING, NULL, OPTION_ENGINE, "use this engine (default: auto)",
      "NAME"},
     {"threads", 'j', POPT_ARG_STRING, NULL, OPTION_THREADS,

@@ -4,14 +4,21 @@
 #include <string.h>
 
 typedef struct facts {
-    vivace_int generation, population;
+    vivace_int generation, population, live;
     vivace_box bounds;
 } facts;
 
-static exit_status gather(session *s, facts *found, bool with_bounds) {
+static exit_status gather(session *s, facts *found, bool in_full) {
     vivace_generation(s->universe, &found->generation);
     TRY(session_check(s, vivace_population(s->universe, &found->population)));
-    return with_bounds ? session_check(s, vivace_bounds(s->universe, &found->bounds)) : DONE;
+    if (!in_full)
+        return DONE;
+    TRY(session_check(s, vivace_live_population(s->universe, &found->live)));
+    return session_check(s, vivace_bounds(s->universe, &found->bounds));
+}
+
+static bool has_other_states(const facts *found) {
+    return vivace_int_compare(&found->live, &found->population) != 0;
 }
 
 /* Past 2^53, most JSON readers would round a number. */
@@ -36,11 +43,12 @@ static exit_status print_json(session *s, double seconds) {
     TRY(gather(s, &found, true));
     bool ran = seconds >= 0;
     json_t *object =
-        json_pack("{ss so so so ss* so*}", "rule", vivace_rule(s->universe), "generation",
-                  json_of(&found.generation), "population", json_of(&found.population), "bbox",
+        json_pack("{ss so so so* so ss* so*}", "rule", vivace_rule(s->universe), "generation",
+                  json_of(&found.generation), "population", json_of(&found.population), "live",
+                  has_other_states(&found) ? json_of(&found.live) : NULL, "bbox",
                   json_of_box(&found.bounds), "engine", ran ? vivace_engine(s->universe) : NULL,
                   "seconds", ran ? json_real(seconds) : NULL);
-    char text[8 * VIVACE_INT_TEXT]; /* six integers, the rule and the keys */
+    char text[9 * VIVACE_INT_TEXT]; /* seven integers, the rule and the keys */
     size_t size = json_dumpb(object, text, sizeof text - 1, JSON_REAL_PRECISION(6));
     json_decref(object);
     if (size == 0 || size >= sizeof text)
@@ -71,6 +79,8 @@ exit_status report_summary(session *s, double seconds) {
     (void)fprintf(to, "rule        %s", vivace_rule(s->universe));
     print_grouped(to, "\ngeneration  ", &found.generation);
     print_grouped(to, "\npopulation  ", &found.population);
+    if (has_other_states(&found))
+        print_grouped(to, "\nlive        ", &found.live);
     if (found.bounds.width.size != 0) {
         char x[VIVACE_INT_TEXT];
         char y[VIVACE_INT_TEXT];

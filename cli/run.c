@@ -108,6 +108,9 @@ static exit_status refuse_if_past(const job *j, const char *name) {
 static exit_status load(job *j) {
     session *s = j->session;
     TRY(session_load(s));
+    TRY(session_choose_output(s, s->output)); /* again, since the rule may rule out a format */
+    if (j->checkpoint.path)
+        TRY(session_check(s, vivace_check_save(s->universe, j->checkpoint.path)));
     vivace_generation(s->universe, &j->first);
     j->now = j->first;
     if (!s->arguments->given[OPTION_TO])

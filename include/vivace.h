@@ -134,6 +134,7 @@ VIVACE_API size_t vivace_memory_used(const vivace_universe *universe);
 
 /* These replace the pattern, rule, generation and comments. The content decides the format, and
  * gzip is undone. `rule` is NULL, or is used as if the file had named it in place of its own.
+ * A rule file is looked for in the input, in `rules_dir` and beside `path`.
  * `name` stands for the input in messages. A descriptor is read from where it is and stays open. */
 VIVACE_API vivace_status vivace_load(vivace_universe *universe, const char *path, const char *rule);
 VIVACE_API vivace_status vivace_load_fd(vivace_universe *universe, int descriptor, const char *name,
@@ -143,11 +144,12 @@ VIVACE_API vivace_status vivace_load_memory(vivace_universe *universe, const voi
 
 /* The extension picks the format: .rle, .mc, .cells or .lif, each also with .gz. An existing file
  * is replaced only once the new one is whole. A pattern that only .mc can hold is refused with
- * VIVACE_TOO_LARGE before anything is written. Saving leaves the universe as it is. */
+ * VIVACE_TOO_LARGE before anything is written, and .cells and .lif refuse a rule with more than two
+ * states. Saving leaves the universe as it is. */
 VIVACE_API vivace_status vivace_save(vivace_universe *universe, const char *path);
 
-/* Fails as vivace_save() would for an unknown extension or a folder that cannot be written, and
- * writes nothing. Ask before a long run. */
+/* Fails as vivace_save() would for an unknown extension, a format that the rule rules out or a
+ * folder that cannot be written, and writes nothing. Ask before a long run. */
 VIVACE_API vivace_status vivace_check_save(vivace_universe *universe, const char *path);
 
 /* `format` is an extension without its first dot, such as "rle" or "cells.gz". */
@@ -171,11 +173,16 @@ VIVACE_API vivace_status vivace_set_comments(vivace_universe *universe, const ch
 /* Takes any of Golly's notations, such as "B36/S23", "B3/S2-i34q", "345/2/4" or "LifeHistory", a
  * common name such as "HighLife", or the name of a rule file. A grid may follow: ":T80,50" is a
  * torus whose top left cell is (-40, -25). docs/rules.md has them all. Fails if a live
- * cell would be outside the grid. */
+ * cell would be outside the grid. A name is a rule file: the one that the pattern brought with it,
+ * one in `rules_dir`, or a built-in one. */
 VIVACE_API vivace_status vivace_set_rule(vivace_universe *universe, const char *rule);
 
 /* The rule in canonical form. Valid until the rule changes. */
 VIVACE_API const char *vivace_rule(const vivace_universe *universe);
+
+/* The red, green and blue that a rule file's @COLORS gives a state. Returns false, leaving `rgb`
+ * alone, if it gives none. */
+VIVACE_API bool vivace_state_colour(const vivace_universe *universe, uint8_t state, uint8_t rgb[3]);
 
 typedef struct vivace_rect {
     int64_t x, y;

@@ -141,7 +141,6 @@ static void refusals_name_the_line_and_change_nothing(void **state) {
         {"#Life 1.06\n1 2.5\n", VIVACE_BAD_INPUT, ":2: unexpected \"1 2.5\""},
         {"#Life 1.05\n#P 1\n*\n", VIVACE_BAD_INPUT, ":2: bad position"},
         {"#I gun 0 0\n#P\n*\n", VIVACE_UNSUPPORTED, "#I"},
-        {"#MCell 4.20\n", VIVACE_UNSUPPORTED, ":1: the MCell format is not supported"},
         {"9999999999999o!", VIVACE_TOO_LARGE, ":1: the pattern is too large"},
         {"!\n1000000000O", VIVACE_TOO_LARGE, ":2: the pattern is too large"},
         {"o99999999999999999999999999999999999999999bo!", VIVACE_TOO_LARGE, "2^65"},

@@ -64,6 +64,18 @@ vv_text vv_text_take_until(vv_text *text, const char *set) {
     return take_while(text, set, false);
 }
 
+vv_text vv_text_take_line(vv_text *text) {
+    vv_text line = {text->at, text->at};
+    while (line.end < text->end && *line.end != '\n' && *line.end != '\r')
+        line.end++;
+    text->at = line.end;
+    /* The first of these is CRLF after a second conversion to Windows line ends. */
+    if (vv_text_first(*text) != '\r' ||
+        !(vv_text_take(text, "\r\r\n") || vv_text_take(text, "\r\n")))
+        text->at += !vv_text_is_empty(*text);
+    return line;
+}
+
 bool vv_text_take_number(vv_text *text, uint64_t *number) {
     const char *start = text->at;
     uint64_t value = 0;

@@ -56,6 +56,9 @@ static inline bool vv_text_is(vv_text text, const char *word) {
 vv_text vv_text_take_any(vv_text *text, const char *set);
 vv_text vv_text_take_until(vv_text *text, const char *set);
 
+/* Takes a line, and yields it without its end. */
+vv_text vv_text_take_line(vv_text *text);
+
 /* Takes one or more digits. A number past 2^64 - 1 reads as that. */
 bool vv_text_take_number(vv_text *text, uint64_t *number);
 

@@ -3,6 +3,7 @@
 
 enum {
     VV_MAX_COMMENTS = 32 << 20,
+    VV_MAX_RULE_FILE = 16 << 20,
     VV_MAX_IDLE_TEXT = 128 << 20, /* bytes in a row without a live cell */
     VV_MAX_IDLE_LINES = 4 << 20,
     VV_FREE_GZIP_TEXT = 64 << 20,

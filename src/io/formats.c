@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "io/caps.h"
 #include "io/life.h"
 #include "io/macrocell.h"
+#include "io/mcell.h"
 #include "io/notes.h"
 #include "io/picture.h"
 #include "io/rle.h"
@@ -22,6 +24,8 @@ static vivace_status read_notes(vv_reader *reader) {
         int first = vv_text_first(line);
         if (first == '#' || first == '!') {
             text->at = line.at;
+            if (vv_is_mcell_header(line))
+                return VIVACE_OK;
             VV_TRY(vv_read_note(reader));
         } else if (marked || line.at - text->at >= VV_LOOKAHEAD / 2) { /* to see past blanks */
             text->at = line.at;
@@ -35,7 +39,7 @@ static vivace_status read_notes(vv_reader *reader) {
 }
 
 static bool is_header(vv_text line) {
-    return vv_is_rle_header(line) || vv_is_macrocell_header(line);
+    return vv_is_rle_header(line) || vv_is_macrocell_header(line) || vv_is_mcell_header(line);
 }
 
 static bool has_header(vv_text text) {
@@ -57,6 +61,8 @@ static vivace_status read_after_text(vv_reader *reader) {
         VV_TRY(vv_reader_peek(reader, &line));
         if (vv_is_macrocell_header(line))
             return vv_read_macrocell(reader);
+        if (vv_is_mcell_header(line))
+            return vv_read_mcell(reader);
         if (vv_text_is_empty(line) || vv_is_rle_header(line))
             return vv_read_rle(reader);
         VV_TRY(*line.at == '#' ? vv_read_note(reader) : vv_read_free_text(reader));
@@ -74,8 +80,11 @@ static vivace_status read_any_format(vv_reader *reader) {
                          reader->commented ? "has only comments" : "is empty");
     if (vv_is_macrocell_header(line))
         return vv_read_macrocell(reader);
+    if (vv_is_mcell_header(line))
+        return vv_read_mcell(reader);
     bool dblife = reader->plaintext && vv_is_picture_row(line, true);
-    if (vv_is_rle_header(line) || (!dblife && vv_is_rle_data(text)))
+    if (vv_is_rle_header(line) || (!dblife && vv_is_rle_data(text)) ||
+        (reader->pattern->rule.states > 2 && vv_is_rle_of_states(line)))
         return vv_read_rle(reader);
     if (has_header(text))
         return read_after_text(reader);
@@ -83,10 +92,10 @@ static vivace_status read_any_format(vv_reader *reader) {
         return vv_read_life(reader);
     if (vv_is_picture_row(line, reader->plaintext))
         return vv_read_plaintext(reader);
-    return VV_REFUSE(
-        reader,
-        "unrecognised format: %s does not start an RLE, macrocell, plaintext or Life 1.0x pattern",
-        vv_quote(line).text);
+    return VV_REFUSE(reader,
+                     "unrecognised format: %s does not start an RLE, macrocell, MCell, plaintext "
+                     "or Life 1.0x pattern",
+                     vv_quote(line).text);
 }
 
 /* The canvas knows only a rule that came before the cells, and nothing of a far origin. A bounded
@@ -106,20 +115,32 @@ static uint64_t blamed_line(const vv_source *source) {
 }
 
 vivace_status vv_read_pattern(vv_context *context, vv_input input, const char *name,
-                              const vv_rule *rule, vv_pattern *pattern) {
-    vv_reader reader = {.context = context, .pattern = pattern, .rule_fixed = rule != NULL};
+                              const vv_rule *rule, vv_rule_places places, vv_pattern *pattern) {
+    vv_reader reader = {.context = context,
+                        .pattern = pattern,
+                        .places = places,
+                        .rule_fixed = rule != NULL,
+                        .highest_state = 1};
     if (rule)
         pattern->rule = *rule;
     vivace_status status = vv_source_open(&reader.source, context, input);
     if (status == VIVACE_OK)
         status = read_any_format(&reader);
     if (status == VIVACE_OK)
+        status = vv_reader_load_rule(&reader);
+    if (status == VIVACE_OK)
+        status = vv_blocks_restate(&pattern->cells.blocks, pattern->rule.states);
+    if (status == VIVACE_OK)
         status = check_grid(pattern);
     if (status == VIVACE_IO_FAILED)
         vv_explain(context, "%s: %s", vv_quote_name(name).text, context->message);
     else if (status != VIVACE_OK && status != VIVACE_CANCELLED)
         vv_explain(context, "%s:%" PRIu64 ": %s", vv_quote_name(name).text,
-                   blamed_line(&reader.source), context->message);
+                   reader.blamed_line ? reader.blamed_line : blamed_line(&reader.source),
+                   context->message);
+    pattern->comments = reader.comments.data;
+    pattern->comments_size = reader.comments.size;
+    vv_release(context, reader.rule_file.data);
     vv_source_close(&reader.source);
     return status;
 }
@@ -130,11 +151,13 @@ typedef struct vv_writer {
     const char *extension;
     vivace_status (*write)(vv_sink *sink, const vv_pattern *pattern,
                            vv_rows *rows); /* NULL for macrocell, which is not written row by row */
+    bool holds_states;
 } vv_writer;
 
 static const vv_writer WRITERS[] = {
-    {"rle", vv_write_rle},   {"mc", NULL}, {"cells", vv_write_plaintext}, {"lif", vv_write_life},
-    {"life", vv_write_life},
+    {"rle", vv_write_rle, true},          {"mc", NULL, true},
+    {"cells", vv_write_plaintext, false}, {"lif", vv_write_life, false},
+    {"life", vv_write_life, false},
 };
 
 static vivace_status find_format(vv_context *context, vv_text name, vv_format *format) {
@@ -160,6 +183,14 @@ vivace_status vv_format_of_path(vv_context *context, const char *path, vv_format
     vv_text_take_last(&stem, ".gz");
     const char *dot = memrchr(stem.at, '.', vv_text_size(stem));
     return find_format(context, (vv_text){dot ? dot + 1 : whole.end, whole.end}, format);
+}
+
+vivace_status vv_format_check_rule(vv_context *context, vv_format format, const vv_rule *rule) {
+    if (rule->states == 2 || format.writer->holds_states)
+        return VIVACE_OK;
+    return VV_FAIL(context, VIVACE_UNSUPPORTED,
+                   ".%s holds only two states, and the rule %s has %u; save it as .rle or .mc",
+                   format.writer->extension, vv_quote(vv_text_of(rule->text)).text, rule->states);
 }
 
 static vivace_status write_rows(vv_sink *sink, const vv_writer *writer, const vv_pattern *pattern,
@@ -210,7 +241,7 @@ static vivace_status write_unpacked(vv_sink *sink, const vv_writer *writer,
 static vivace_status write_packed(vv_sink *sink, const vv_pattern *pattern) {
     const vv_cells *cells = &pattern->cells;
     vv_tree tree;
-    VV_TRY(vv_tree_create(&tree, sink->context, 2));
+    VV_TRY(vv_tree_create(&tree, sink->context, pattern->rule.states));
     vivace_status status = vv_tree_build(&tree, &cells->blocks, &cells->origin_x, &cells->origin_y);
     if (status == VIVACE_OK)
         status = vv_write_macrocell(sink, pattern, &tree);
@@ -233,6 +264,7 @@ bool vv_format_has_rows(vv_format format) {
 
 vivace_status vv_write_pattern(vv_context *context, vv_output *output, vv_format format,
                                const vv_pattern *pattern, const vv_strips *strips) {
+    VV_TRY(vv_format_check_rule(context, format, &pattern->rule));
     vv_sink sink;
     vivace_status status = vv_sink_open(&sink, context, output, format.compressed);
     if (status == VIVACE_OK)

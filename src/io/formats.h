@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/rows.h"
+#include "io/rule_files.h"
 #include "io/sink.h"
 #include "io/source.h"
 #include "pattern/pattern.h"
@@ -9,7 +10,7 @@
 /* Fills an empty pattern, which the caller releases even after a failure. `rule` is NULL, or
  * replaces the file's own. Messages start with `name` and the line. */
 vivace_status vv_read_pattern(vv_context *context, vv_input input, const char *name,
-                              const vv_rule *rule, vv_pattern *pattern);
+                              const vv_rule *rule, vv_rule_places places, vv_pattern *pattern);
 
 typedef struct vv_format {
     const struct vv_writer *writer;
@@ -20,6 +21,9 @@ typedef struct vv_format {
 vivace_status vv_format_named(vv_context *context, const char *name, vv_format *format);
 
 vivace_status vv_format_of_path(vv_context *context, const char *path, vv_format *format);
+
+/* Refuses a format that would lose states. */
+vivace_status vv_format_check_rule(vv_context *context, vv_format format, const vv_rule *rule);
 
 bool vv_format_has_rows(vv_format format);
 

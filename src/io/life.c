@@ -58,6 +58,7 @@ vivace_status vv_write_life(vv_sink *sink, const vv_pattern *pattern, vv_rows *r
     vv_write_comments(sink, "#D ", pattern);
     vv_write_rule(sink, "#R ", pattern);
     vv_write_place(sink, "#", pattern, NULL);
+    vv_write_rule_file(sink, "#@ ", &pattern->rule);
     /* Each x is put in front of the row's " y\n". */
     char line[2 * VIVACE_INT_TEXT + 1];
     char x_text[VIVACE_INT_TEXT];

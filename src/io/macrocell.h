@@ -2,7 +2,8 @@
  *
  * Lines are numbered from 1, children before parents, and 0 is the empty square. The file's leaves
  * are smaller than the store's, so here a square of up to 8x8 cells is a word: the cell at (x, y)
- * is bit 8y + x.
+ * is bit 8y + x. With more than two states the file has no such leaves: a line of level 1 has four
+ * states, which here are the bytes of a word.
  */
 #pragma once
 

@@ -4,9 +4,10 @@
 #include "io/caps.h"
 #include "io/macrocell.h"
 #include "io/notes.h"
+#include "pattern/bytes.h"
 
 typedef struct square {
-    uint64_t cells; /* a word up to VV_WORD_LEVEL, and above that an id in the store */
+    uint64_t cells; /* a word below the level of the store's leaves, and from there an id */
     unsigned level;
 } square;
 
@@ -56,13 +57,33 @@ static vivace_status read_leaf(vv_reader *reader, square *leaf) {
 }
 
 static vivace_status join_states(parser *p, const uint64_t states[4], uint64_t *cells) {
+    bool bytes = vv_nodes_hold_bytes(p->tree->store);
     *cells = 0;
     for (int i = 0; i < 4; i++) {
-        if (states[i] > 1)
-            return VV_REFUSE(p->reader, "a cell has state %" PRIu64 ", but the rule has two states",
-                             states[i]);
-        *cells |= states[i] << (i / 2 * VV_WORD_SIDE + i % 2);
+        VV_TRY(vv_reader_admit(p->reader, states[i]));
+        *cells |= states[i] << (bytes ? 8 * i : i / 2 * VV_WORD_SIDE + i % 2);
     }
+    return VIVACE_OK;
+}
+
+static uint8_t state_in(uint64_t word, int x, int y) {
+    return (uint8_t)(word >> 8 * (y % 2 * 2 + x % 2));
+}
+
+/* Turns a two-state leaf into a node of a store that holds bytes. */
+static vivace_status widen(vv_nodes *store, square *word) {
+    vv_quad quad;
+    for (int i = 0; i < 4; i++) {
+        vv_leaf leaf = {0};
+        uint64_t cells = word->cells >> (i / 2 * VV_WORD_SIDE + i % 2) * VV_BYTE_LEAF_SIDE;
+        for (int y = 0; y < VV_BYTE_LEAF_SIDE; y++)
+            for (int x = 0; x < VV_BYTE_LEAF_SIDE; x++)
+                leaf.states[y][x] = cells >> (y * VV_WORD_SIDE + x) & 1;
+        VV_TRY(vv_nodes_leaf(store, &leaf, &quad.child[i]));
+    }
+    uint32_t id = 0;
+    VV_TRY(vv_nodes_join(store, quad, &id));
+    word->cells = id;
     return VIVACE_OK;
 }
 
@@ -80,11 +101,17 @@ static vivace_status find_child(parser *p, uint64_t number, unsigned level, uint
 
 static vivace_status join(vv_nodes *store, const uint64_t children[4], square *parent) {
     uint32_t id = 0;
-    if (parent->level > VV_LEAF_LEVEL) {
+    if (parent->level > store->leaf_level) {
         vv_quad quad;
         for (int i = 0; i < 4; i++)
             quad.child[i] = (uint32_t)children[i];
         VV_TRY(vv_nodes_join(store, quad, &id));
+    } else if (vv_nodes_hold_bytes(store)) {
+        vv_leaf leaf = {0};
+        for (int y = 0; y < VV_BYTE_LEAF_SIDE; y++)
+            for (int x = 0; x < VV_BYTE_LEAF_SIDE; x++)
+                leaf.states[y][x] = state_in(children[y / 2 * 2 + x / 2], x, y);
+        VV_TRY(vv_nodes_leaf(store, &leaf, &id));
     } else if (parent->level == VV_LEAF_LEVEL) {
         vv_leaf leaf;
         for (int y = 0; y < VV_LEAF_SIDE; y++) {
@@ -95,7 +122,7 @@ static vivace_status join(vv_nodes *store, const uint64_t children[4], square *p
         VV_TRY(vv_nodes_leaf(store, &leaf, &id));
     }
     parent->cells = id;
-    for (int i = 0; i < 4 && parent->level < VV_LEAF_LEVEL; i++)
+    for (int i = 0; i < 4 && parent->level < store->leaf_level; i++)
         parent->cells |= children[i] << ((i / 2 * VV_WORD_SIDE + i % 2) << (parent->level - 1));
     return VIVACE_OK;
 }
@@ -142,11 +169,25 @@ static vivace_status make_room(parser *p) {
     return VIVACE_OK;
 }
 
+/* The kind of store depends on the rule, so it is made after the notes. */
+static vivace_status begin(vv_reader *reader) {
+    if (reader->begun)
+        return VIVACE_OK;
+    vv_cells *cells = &reader->pattern->cells;
+    VV_TRY(vv_reader_load_rule(reader));
+    vv_cells_init(cells, reader->context, reader->pattern->rule.states);
+    reader->begun = true;
+    return vv_tree_create(&cells->tree, reader->context, reader->pattern->rule.states);
+}
+
 static vivace_status read_square(parser *p) {
+    VV_TRY(begin(p->reader));
     VV_TRY(make_room(p));
     square *next = &p->squares[p->end];
-    VV_TRY(vv_is_digit(*p->reader->source.text.at) ? read_node(p, next)
-                                                   : read_leaf(p->reader, next));
+    bool is_node = vv_is_digit(*p->reader->source.text.at);
+    VV_TRY(is_node ? read_node(p, next) : read_leaf(p->reader, next));
+    if (!is_node && vv_nodes_hold_bytes(p->tree->store))
+        VV_TRY(widen(p->tree->store, next));
     p->reader->canvas.drawn |= next->cells != 0;
     p->highest_level = VV_MAX(p->highest_level, next->level);
     p->end++;
@@ -189,26 +230,39 @@ static vivace_status place_small_root(vv_cells *cells, square root) {
     return vv_blocks_add_patch(&cells->blocks, -side / 2, VV_TREE_TOP - side / 2, rows, side);
 }
 
+static vivace_status place_small_states(vv_cells *cells, square root) {
+    int side = 1 << root.level;
+    vv_leaf leaf = {0};
+    if (root.level == VV_BYTE_LEAF_LEVEL)
+        leaf = *vv_leaf_at(cells->tree.store, (uint32_t)root.cells);
+    for (int i = 0; i < 4 && root.level == 1; i++)
+        leaf.states[i / 2][i % 2] = state_in(root.cells, i % 2, i / 2);
+    vv_tree_release(&cells->tree);
+    return vv_blocks_from_bytes(&cells->blocks,
+                                vv_rect_at(-side / 2, VV_TREE_TOP - side / 2, side, side),
+                                (const uint8_t *)&leaf, VV_BYTE_LEAF_SIDE, VV_MAX_STATES);
+}
+
 static vivace_status place_root(parser *p) {
+    VV_TRY(begin(p->reader));
     square root = p->squares[p->end - 1];
     if (root.level < p->highest_level && !p->reader->timeline)
         return VV_REFUSE(p->reader,
                          "the file is cut short: its last node has level %u, an earlier one %u",
                          root.level, p->highest_level);
-    if (root.level <= VV_LEAF_LEVEL)
-        return place_small_root(&p->reader->pattern->cells, root);
+    vv_cells *cells = &p->reader->pattern->cells;
+    if (root.level <= p->tree->store->leaf_level)
+        return vv_nodes_hold_bytes(p->tree->store) ? place_small_states(cells, root)
+                                                   : place_small_root(cells, root);
     p->tree->root = (uint32_t)root.cells;
     p->tree->level = root.level;
     return vv_tree_expand(p->tree, VV_LEAST_TREE_LEVEL);
 }
 
 vivace_status vv_read_macrocell(vv_reader *reader) {
-    vv_cells *cells = &reader->pattern->cells;
-    vv_cells_init(cells, reader->context, reader->pattern->rule.states);
     reader->macrocell = true;
     VV_TRY(vv_reader_skip_line(reader));
-    VV_TRY(vv_tree_create(&cells->tree, reader->context, 2));
-    parser p = {.reader = reader, .tree = &cells->tree, .end = 1};
+    parser p = {.reader = reader, .tree = &reader->pattern->cells.tree, .end = 1};
     vivace_status status = make_room(&p);
     if (status == VIVACE_OK)
         status = read_lines(&p);

@@ -2,7 +2,8 @@
  *
  * The store may fill most of the budget, and mostly with garbage. So a first walk marks the tree's
  * own items, at one bit each, and only they get a place for their line's number. The file's 8x8
- * leaves are not items: a hash table, in the memory that is left, finds those already written. */
+ * leaves, or 2x2 with states, are not items: a hash table, in the memory that is left, finds those
+ * already written. */
 #include "base/memory.h"
 #include "io/macrocell.h"
 #include "io/notes.h"
@@ -28,6 +29,7 @@ typedef struct writer {
     known_word *words;
     size_t word_slots, word_room;
     uint32_t lines;
+    bool with_states;
 } writer;
 
 enum { GROUP = 32, LONGEST_COMMENT = 9000 /* Golly cuts lines at 10,000 bytes */ };
@@ -96,23 +98,6 @@ static void put_word(vv_sink *sink, uint64_t cells) {
     sink->at = at;
 }
 
-/* Once the table is full, new words are written as often as they occur, which is still valid. */
-static uint32_t write_word(writer *w, uint64_t cells) {
-    if (cells == 0)
-        return 0;
-    known_word *slot = home_of(w, cells);
-    for (; slot->cells != 0; slot = slot + 1 < w->words + w->word_slots ? slot + 1 : w->words)
-        if (slot->cells == cells)
-            return slot->number;
-    put_word(w->sink, cells);
-    w->lines++;
-    if (w->word_room > 0) {
-        w->word_room--;
-        *slot = (known_word){cells, w->lines};
-    }
-    return w->lines;
-}
-
 static uint32_t put_node(writer *w, unsigned level, vv_quad numbers) {
     char *at = vv_format_wide(w->sink->at, level);
     for (int i = 0; i < 4; i++) {
@@ -124,8 +109,51 @@ static uint32_t put_node(writer *w, unsigned level, vv_quad numbers) {
     return ++w->lines;
 }
 
+/* Once the table is full, new words are written as often as they occur, which is still valid. */
+static uint32_t write_word(writer *w, uint64_t cells) {
+    if (cells == 0)
+        return 0;
+    known_word *slot = home_of(w, cells);
+    for (; slot->cells != 0; slot = slot + 1 < w->words + w->word_slots ? slot + 1 : w->words)
+        if (slot->cells == cells)
+            return slot->number;
+    if (w->with_states) {
+        put_node(w, 1,
+                 (vv_quad){{(uint8_t)cells, (uint8_t)(cells >> 8), (uint8_t)(cells >> 16),
+                            (uint8_t)(cells >> 24)}});
+    } else {
+        put_word(w->sink, cells);
+        w->lines++;
+    }
+    if (w->word_room > 0) {
+        w->word_room--;
+        *slot = (known_word){cells, w->lines};
+    }
+    return w->lines;
+}
+
+static uint64_t state_at(const writer *w, const vv_leaf *leaf, int x, int y) {
+    return vv_nodes_hold_bytes(w->store) ? leaf->states[y][x] : leaf->rows[y] >> x & 1;
+}
+
+/* Writes the square at (x, y) of a leaf down to level 1. */
+static uint32_t write_states(writer *w, const vv_leaf *leaf, unsigned level, int x, int y) {
+    vv_quad numbers;
+    uint64_t cells = 0;
+    for (int i = 0, half = 1 << (level - 1); i < 4; i++)
+        if (level == 1)
+            cells |= state_at(w, leaf, x + i % 2, y + i / 2) << 8 * i;
+        else
+            cells |= numbers.child[i] =
+                write_states(w, leaf, level - 1, x + i % 2 * half, y + i / 2 * half);
+    (void)vv_sink_make_room(w->sink);
+    return level == 1 ? write_word(w, cells) : cells ? put_node(w, level, numbers) : 0;
+}
+
 /* Four words and a node fit VV_SINK_ROOM. Kept out of the recursion's frames. */
 __attribute__((noinline)) static uint32_t write_leaf(writer *w, const vv_leaf *leaf) {
+    if (w->with_states)
+        return write_states(w, leaf, w->store->leaf_level, 0, 0);
     uint64_t words[4] = {0};
     for (int i = 0; i < 4; i++) {
         for (int y = 0; y < VV_WORD_SIDE; y++)
@@ -175,6 +203,7 @@ static void put_header(vv_sink *sink, const vv_pattern *pattern) {
     if (pattern->comments)
         put_comments(sink,
                      (vv_text){pattern->comments, pattern->comments + pattern->comments_size});
+    vv_write_rule_file(sink, "#@ ", &pattern->rule);
 }
 
 vivace_status vv_write_macrocell(vv_sink *sink, const vv_pattern *pattern, const vv_tree *tree) {
@@ -184,7 +213,9 @@ vivace_status vv_write_macrocell(vv_sink *sink, const vv_pattern *pattern, const
         return VV_FAIL(sink->context, VIVACE_TOO_LARGE,
                        "the pattern lies past the macrocell limit of 2^%d from (0, 0)",
                        VV_MAX_TREE_LEVEL - 1);
-    writer w = {.sink = sink, .store = tree->store};
+    /* Golly runs only binary rules on an algorithm that takes 8x8 leaves. */
+    writer w = {
+        .sink = sink, .store = tree->store, .with_states = pattern->rule.family != VV_BINARY};
     vivace_status status = prepare(&w, root);
     if (status == VIVACE_OK)
         put_header(sink, pattern);

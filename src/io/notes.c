@@ -70,12 +70,13 @@ static vivace_status read_block(vv_reader *reader, vv_text text, bool *understoo
     return VIVACE_OK;
 }
 
-/* For marks that people also use for remarks and positions. */
-static bool looks_like_rule(vv_reader *reader, vv_text text) {
+/* For marks that people also use for remarks and positions. Any word could name a rule file. */
+static bool looks_like_rule(vv_reader *reader, vv_text text, bool or_any_name) {
     vv_rule rule;
     vv_text word = vv_text_take_until(&(vv_text){text.at, text.end}, " \t");
     return (word.end == text.end && memchr(word.at, '/', vv_text_size(word))) ||
-           vv_rule_parse(reader->context, text.at, vv_text_size(text), &rule) == VIVACE_OK;
+           (vv_rule_parse(reader->context, text.at, vv_text_size(text), &rule) == VIVACE_OK &&
+            (or_any_name || rule.family != VV_TREE || vv_rule_file_built_in(vv_rule_name(&rule))));
 }
 
 static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *understood) {
@@ -85,9 +86,6 @@ static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *
         return counts ? read_place(reader, line) : VIVACE_OK;
     }
     reader->commented = true;
-    if (vv_text_take(&line, "#MCell"))
-        return VV_FAIL(reader->context, VIVACE_UNSUPPORTED,
-                       "the MCell format is not supported yet");
     if (take_mark(&line, "#P"))
         return read_block(reader, line, understood);
     if (take_mark(&line, "#r"))
@@ -96,7 +94,7 @@ static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *
         reader->life |= vv_text_is_empty(line); /* in Xlife, a list of cells follows */
         if (vv_text_is_empty(line) || is_pair(line, pair))
             return VIVACE_OK;
-        *understood = reader->life || looks_like_rule(reader, line);
+        *understood = reader->life || looks_like_rule(reader, line, false);
         return *understood ? vv_reader_set_rule(reader, line) : VIVACE_OK;
     }
     if (vv_text_take(&line, "#Life")) {
@@ -122,7 +120,7 @@ static vivace_status read_macrocell_directive(vv_reader *reader, vv_text line, b
     if (take_mark(&line, "#R"))
         return vv_text_is_empty(line) || is_pair(line, pair) ? VIVACE_OK
                                                              : vv_reader_set_rule(reader, line);
-    *understood = vv_text_take(&line, "#R") && looks_like_rule(reader, vv_text_trim(line));
+    *understood = vv_text_take(&line, "#R") && looks_like_rule(reader, vv_text_trim(line), false);
     return *understood ? vv_reader_set_rule(reader, vv_text_trim(line)) : VIVACE_OK;
 }
 
@@ -130,12 +128,12 @@ static vivace_status read_bang_directive(vv_reader *reader, vv_text line, bool *
     reader->plaintext = true;
     if (!reader->begun && take_mark(&line, "!CXRLE"))
         return read_place(reader, line);
-    *understood = vv_text_take(&line, "!Rule:") && looks_like_rule(reader, vv_text_trim(line));
+    *understood =
+        vv_text_take(&line, "!Rule:") && looks_like_rule(reader, vv_text_trim(line), true);
     return *understood ? vv_reader_set_rule(reader, line) : VIVACE_OK;
 }
 
-/* Keeps the rest of the line, whose mark is already taken. */
-static vivace_status keep_remark(vv_reader *reader) {
+vivace_status vv_read_remark(vv_reader *reader) {
     vv_text *text = &reader->source.text;
     const char *prefix = NULL;
     vv_text_take(text, " ");
@@ -163,6 +161,12 @@ vivace_status vv_read_note(vv_reader *reader) {
     vv_text *text = &reader->source.text;
     vv_text line;
     VV_TRY(vv_reader_peek(reader, &line));
+    vv_text rest = {line.at + 1, line.end};
+    if (vv_text_take(&rest, "@") && (reader->rule_file.size || vv_text_take(&rest, " @RULE "))) {
+        text->at += 2;
+        vv_text_take(text, " ");
+        return vv_reader_keep_rule_line(reader);
+    }
     bool understood = true;
     VV_TRY((reader->macrocell ? read_macrocell_directive
             : *line.at == '#' ? read_hash_directive
@@ -170,11 +174,11 @@ vivace_status vv_read_note(vv_reader *reader) {
     if (understood)
         return vv_reader_skip_line(reader);
     if (reader->life && has_kind(line) && vv_text_take(text, "#D"))
-        return keep_remark(reader);
+        return vv_read_remark(reader);
     if (is_rle_comment(line))
         return vv_reader_keep_line(reader, "");
     text->at++;
-    return keep_remark(reader);
+    return vv_read_remark(reader);
 }
 
 vivace_status vv_read_free_text(vv_reader *reader) {
@@ -228,8 +232,8 @@ static void write_comment(vv_sink *sink, const char *mark, vv_text line) {
     if (label)
         vv_sink_put(sink, label);
     /* A reader drops one blank after the mark, and takes nothing after a blank as a directive. */
-    bool needs_blank =
-        vv_text_take(&rest, " ") || vv_text_take(&rest, "Rule:") || vv_text_take(&rest, "CXRLE");
+    bool needs_blank = vv_text_take(&rest, " ") || vv_text_take(&rest, "Rule:") ||
+                       vv_text_take(&rest, "CXRLE") || vv_text_take(&rest, "@");
     if (label || (needs_blank && !strchr(mark, ' ')))
         vv_sink_put(sink, " ");
     vv_sink_put_text(sink, line);

@@ -9,6 +9,9 @@
 /* Takes the note that comes next, with its line end. */
 vivace_status vv_read_note(vv_reader *reader);
 
+/* Keeps the rest of the line, whose mark is already taken. */
+vivace_status vv_read_remark(vv_reader *reader);
+
 /* Takes a line as a comment, whatever it says. */
 vivace_status vv_read_free_text(vv_reader *reader);
 

@@ -85,20 +85,9 @@ vivace_status vv_read_picture_row(vv_reader *reader, vv_picture_style style) {
 
 /* Moves the cells to the middle of the grid, where an RLE file would have them. */
 static vivace_status centre(vv_reader *reader) {
-    vv_blocks *blocks = &reader->pattern->cells.blocks;
-    vv_rect bounds = vv_blocks_bounds(blocks);
-    vv_wide dx = -bounds.left - (bounds.right - bounds.left) / 2;
-    vv_wide dy = -bounds.top - (bounds.bottom - bounds.top) / 2;
-    vv_blocks drawn = *blocks;
-    *blocks = vv_blocks_empty(reader->context, reader->pattern->rule.states);
-    vivace_status status = VIVACE_OK;
-    for (uint32_t id = 1; id < drawn.directory.end && status == VIVACE_OK; id++) {
-        vv_rect zone = vv_block_rect(&drawn, id);
-        status = vv_blocks_add_patch(blocks, zone.left + dx, zone.top + dy, vv_block(&drawn, id),
-                                     VV_ZONE);
-    }
-    vv_blocks_release(&drawn);
-    return status;
+    vv_rect bounds = vv_blocks_bounds(&reader->pattern->cells.blocks);
+    return vv_reader_shift(reader, (vv_point){-bounds.left - (bounds.right - bounds.left) / 2,
+                                              -bounds.top - (bounds.bottom - bounds.top) / 2});
 }
 
 static vivace_status read_line(vv_reader *reader, vv_picture_style style) {
@@ -197,6 +186,7 @@ vivace_status vv_write_plaintext(vv_sink *sink, const vv_pattern *pattern, vv_ro
     vv_write_comments(sink, "!", pattern);
     vv_write_rule(sink, "!Rule: ", pattern);
     vv_write_place(sink, "!", pattern, &box);
+    vv_write_rule_file(sink, "!@ ", &pattern->rule);
     if (vv_rect_is_empty(rows->bounds))
         vv_sink_put(sink, ".\n");
     for (vv_wide y = rows->bounds.top; vv_rows_next(rows); y++) {

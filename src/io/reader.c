@@ -1,5 +1,7 @@
 #include "io/reader.h"
 
+#include <inttypes.h>
+
 #include "base/memory.h"
 #include "io/caps.h"
 
@@ -64,51 +66,59 @@ vivace_status vv_refuse_comments(vv_context *context) {
                    VV_MAX_COMMENTS >> 20);
 }
 
-static vivace_status add_comment_text(vv_reader *reader, vv_text text) {
-    vv_pattern *pattern = reader->pattern;
-    size_t size = pattern->comments_size + vv_text_size(text);
-    if (size > VV_MAX_COMMENTS)
-        return vv_refuse_comments(reader->context);
-    if (size >= reader->comments_room) {
+vivace_status vv_buffer_add(vv_context *context, vv_buffer *buffer, vv_text text) {
+    size_t size = buffer->size + vv_text_size(text);
+    if (size >= buffer->room) {
         size_t room = size + size / 2 + 1;
-        char *comments = vv_enlarge(reader->context, pattern->comments, room, 1);
-        if (!comments)
+        char *data = vv_enlarge(context, buffer->data, room, 1);
+        if (!data)
             return VIVACE_NO_MEMORY;
-        pattern->comments = comments;
-        reader->comments_room = room;
+        buffer->data = data;
+        buffer->room = room;
     }
-    memcpy(pattern->comments + pattern->comments_size, text.at, vv_text_size(text));
-    pattern->comments_size = size;
+    memcpy(buffer->data + buffer->size, text.at, vv_text_size(text));
+    buffer->size = size;
     return VIVACE_OK;
 }
 
-static vivace_status take_line(vv_reader *reader, bool keep) {
+static vivace_status keep(vv_reader *reader, vv_buffer *kept, vv_text text) {
+    size_t size = kept->size + vv_text_size(text);
+    if (kept == &reader->rule_file)
+        VV_TRY(vv_check_rule_file_size(reader->context, size));
+    if (size > VV_MAX_COMMENTS)
+        return vv_refuse_comments(reader->context);
+    return vv_buffer_add(reader->context, kept, text);
+}
+
+/* `kept` may be NULL. */
+static vivace_status take_line(vv_reader *reader, vv_buffer *kept) {
     vv_text *text = &reader->source.text;
     for (;;) {
         VV_TRY(vv_reader_want(reader, LONGEST_BLANK));
         vv_text part = vv_first_line(*text);
         if (vv_text_is_empty(part))
             break;
-        if (keep)
-            VV_TRY(add_comment_text(reader, part));
+        if (kept)
+            VV_TRY(keep(reader, kept, part));
         text->at = part.end;
     }
-    /* The first of these is CRLF after a second conversion to Windows line ends. */
-    if (vv_text_first(*text) == '\r' &&
-        (vv_text_take(text, "\r\r\n") || vv_text_take(text, "\r\n")))
-        return VIVACE_OK;
-    text->at += !vv_text_is_empty(*text);
-    return VIVACE_OK;
+    vv_text_take_line(text);
+    return kept ? keep(reader, kept, vv_text_of("\n")) : VIVACE_OK;
 }
 
 vivace_status vv_reader_skip_line(vv_reader *reader) {
-    return take_line(reader, false);
+    return take_line(reader, NULL);
 }
 
 vivace_status vv_reader_keep_line(vv_reader *reader, const char *prefix) {
-    VV_TRY(add_comment_text(reader, vv_text_of(prefix)));
-    VV_TRY(take_line(reader, true));
-    return add_comment_text(reader, vv_text_of("\n"));
+    VV_TRY(keep(reader, &reader->comments, vv_text_of(prefix)));
+    return take_line(reader, &reader->comments);
+}
+
+vivace_status vv_reader_keep_rule_line(vv_reader *reader) {
+    if (reader->rule_file.size == 0)
+        reader->rule_file_line = vv_source_line(&reader->source);
+    return take_line(reader, &reader->rule_file);
 }
 
 vivace_status vv_reader_unexpected(vv_reader *reader, const char *expected) {
@@ -121,12 +131,52 @@ vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule) {
     vv_rule parsed;
     vivace_status status = vv_rule_parse(reader->context, rule.at, vv_text_size(rule), &parsed);
     if (reader->rule_fixed) {
-        reader->rule_replaced |= status != VIVACE_OK || parsed.states > 2;
+        if (!reader->begun && reader->rule_line == 0)
+            reader->own_states = status == VIVACE_OK ? parsed.states : VV_MAX_STATES;
         return VIVACE_OK;
     }
-    if (status == VIVACE_OK)
-        reader->pattern->rule = parsed;
+    vv_rule *current = &reader->pattern->rule;
+    if (status != VIVACE_OK || strcmp(parsed.text, current->text) == 0)
+        return status;
+    if (reader->begun && (current->states > 2 || parsed.states > 2 || current->tree))
+        return VV_REFUSE(reader, "the rule %s must come before the cells", vv_quote(rule).text);
+    *current = parsed;
+    reader->rule_line = vv_source_line(&reader->source);
+    return VIVACE_OK;
+}
+
+static vivace_status check_state(vv_reader *reader, uint64_t state) {
+    const vv_rule *rule = &reader->pattern->rule;
+    if (state < rule->states)
+        return VIVACE_OK;
+    return VV_REFUSE(reader, "a cell has state %" PRIu64 ", but the rule %s has states 0 to %u",
+                     state, vv_quote(vv_text_of(rule->text)).text, rule->states - 1);
+}
+
+vivace_status vv_reader_load_rule(vv_reader *reader) {
+    vv_rule *rule = &reader->pattern->rule;
+    const char *text = reader->rule_file.data ? reader->rule_file.data : "";
+    vv_rule_file embedded = {{text, text + reader->rule_file.size}, NULL, reader->rule_file_line};
+    vv_rule_places places = reader->places;
+    places.embedded = &embedded;
+    vivace_status status = vv_rule_load(reader->context, places, rule);
+    if (status != VIVACE_OK)
+        reader->blamed_line =
+            vv_opens_rule_file(embedded.text, rule) ? embedded.line : VV_MAX(reader->rule_line, 1);
+    else if ((status = check_state(reader, reader->highest_state)) != VIVACE_OK)
+        reader->blamed_line = reader->highest_line;
     return status;
+}
+
+vivace_status vv_reader_admit_higher(vv_reader *reader, uint64_t state) {
+    VV_TRY(check_state(reader, state));
+    reader->highest_state = (unsigned)state;
+    reader->highest_line = vv_source_line(&reader->source);
+    vv_blocks *blocks = &reader->pattern->cells.blocks;
+    if (state >> blocks->planes == 0)
+        return VIVACE_OK;
+    memset(reader->canvas.recent, 0, sizeof reader->canvas.recent);
+    return vv_blocks_restate(blocks, reader->highest_state + 1);
 }
 
 vivace_status vv_reader_parse_int(vv_reader *reader, vv_text text, vivace_int *number) {
@@ -203,7 +253,9 @@ vivace_status vv_reader_locate(vv_reader *reader, const vv_text pair[2], vv_poin
 vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid) {
     vv_pattern *pattern = reader->pattern;
     vv_canvas *canvas = &reader->canvas;
-    pattern->cells.blocks = vv_blocks_empty(reader->context, pattern->rule.states);
+    /* While the rule's file is unknown, planes are added as the states call for them. */
+    bool known = pattern->rule.family != VV_TREE || pattern->rule.tree;
+    pattern->cells.blocks = vv_blocks_empty(reader->context, known ? pattern->rule.states : 2);
     canvas->context = reader->context;
     canvas->blocks = &pattern->cells.blocks;
     canvas->allowed = VV_IN_REACH;
@@ -213,4 +265,19 @@ vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid) 
     reader->begun = true;
     reader->corner = corner;
     return vv_canvas_move(canvas, corner.x, corner.y);
+}
+
+vivace_status vv_reader_shift(vv_reader *reader, vv_point offset) {
+    vv_blocks *blocks = &reader->pattern->cells.blocks;
+    vv_blocks drawn = *blocks;
+    *blocks = vv_blocks_empty(reader->context, 1U << drawn.planes);
+    vivace_status status = VIVACE_OK;
+    for (uint32_t id = 1; id < drawn.directory.end; id++) {
+        vv_rect zone = vv_block_rect(&drawn, id);
+        for (unsigned plane = 0; plane < drawn.planes && status == VIVACE_OK; plane++)
+            status = vv_blocks_add_plane(blocks, plane, zone.left + offset.x, zone.top + offset.y,
+                                         vv_block(&drawn, id) + plane * VV_ZONE, VV_ZONE);
+    }
+    vv_blocks_release(&drawn);
+    return status;
 }

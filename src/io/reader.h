@@ -5,7 +5,18 @@
 #pragma once
 
 #include "io/canvas.h"
+#include "io/rule_files.h"
 #include "io/source.h"
+
+enum { VV_STATE_LETTERS = 24 }; /* A to X, which each prefix adds again */
+
+/* Bytes from vv_allocate(), with a zero after them. */
+typedef struct vv_buffer {
+    char *data;
+    size_t size, room;
+} vv_buffer;
+
+vivace_status vv_buffer_add(vv_context *context, vv_buffer *buffer, vv_text text);
 
 typedef struct vv_point {
     vv_wide x, y;
@@ -15,21 +26,30 @@ typedef struct vv_reader {
     vv_context *context;
     vv_source source;
     vv_pattern *pattern;
-    size_t comments_room;
+    vv_buffer comments;                /* which the pattern gets in the end */
+    uint64_t blamed_line;              /* for a failure, in place of the source's; or 0 */
     uint64_t drawn_bytes, drawn_lines; /* the source's, when a live cell was last seen */
 
+    vv_rule_places places;
+    vv_buffer rule_file; /* that the pattern embeds */
+    uint64_t rule_file_line, rule_line;
+
+    /* An embedded rule follows the cells, so states are checked again once it is known. */
+    unsigned highest_state;
+    uint64_t highest_line;
+
     /* What the lines before the cells have said. */
-    bool rule_fixed;    /* by the caller or an RLE header, so later rule lines do not count */
-    bool rule_replaced; /* and the file's own rule is not one with two states that we know */
-    bool commented;     /* by a # line */
-    bool plaintext;     /* a ! line */
-    bool life;          /* a #Life line, or the bare #R of Xlife */
-    bool macrocell;     /* the [M2] line */
-    bool timeline;      /* a #FRAMES line after it */
-    bool includes;      /* an Xlife #I line */
-    bool positioned;    /* `corner` is given, and the origin is settled */
-    bool in_blocks;     /* a #P line */
-    bool begun;         /* the cells */
+    bool rule_fixed;     /* by the caller or an RLE header, so later rule lines do not count */
+    unsigned own_states; /* of the file's own rule, if the caller's replaces it */
+    bool commented;      /* by a # line */
+    bool plaintext;      /* a ! line */
+    bool life;           /* a #Life line, or the bare #R of Xlife */
+    bool macrocell;      /* the [M2] line */
+    bool timeline;       /* a #FRAMES line after it */
+    bool includes;       /* an Xlife #I line */
+    bool positioned;     /* `corner` is given, and the origin is settled */
+    bool in_blocks;      /* a #P line */
+    bool begun;          /* the cells */
     vv_point corner;
     vv_point block;      /* where the next row of a #P block goes */
     uint64_t empty_rows; /* of plaintext, before its first row */
@@ -70,6 +90,9 @@ vivace_status vv_reader_skip_line(vv_reader *reader);
 /* The same, and keeps it as a comment that starts with `prefix`. */
 vivace_status vv_reader_keep_line(vv_reader *reader, const char *prefix);
 
+/* The same, and keeps it as a line of the embedded rule file. */
+vivace_status vv_reader_keep_rule_line(vv_reader *reader);
+
 /* Refuses comments past their limit. */
 vivace_status vv_refuse_comments(vv_context *context);
 
@@ -78,6 +101,16 @@ vivace_status vv_reader_unexpected(vv_reader *reader, const char *expected);
 
 /* Takes a rule that the file names. */
 vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule);
+
+/* Finds the rule's file if it needs one, and refuses states that the rule lacks. */
+vivace_status vv_reader_load_rule(vv_reader *reader);
+
+vivace_status vv_reader_admit_higher(vv_reader *reader, uint64_t state);
+
+/* Readies the cells for a state, or refuses it. */
+static inline vivace_status vv_reader_admit(vv_reader *reader, uint64_t state) {
+    return state <= reader->highest_state ? VIVACE_OK : vv_reader_admit_higher(reader, state);
+}
 
 /* Reads a whole number of any size, in any form that vivace_int_parse() takes. */
 vivace_status vv_reader_parse_int(vv_reader *reader, vv_text text, vivace_int *number);
@@ -100,3 +133,6 @@ static inline vivace_status vv_reader_count(vv_reader *reader, vv_wide *count, i
 /* Readies the canvas, now that the rule is known. With `on_grid` false, cells may be drawn outside
  * a bounded grid and moved onto it later. */
 vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid);
+
+/* Moves the cells, after the last has been drawn. */
+vivace_status vv_reader_shift(vv_reader *reader, vv_point offset);

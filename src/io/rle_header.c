@@ -19,10 +19,6 @@ static bool take_key(vv_text *text, vv_text *key) {
     return true;
 }
 
-static bool is_word(vv_text text, const char *word) {
-    return vv_text_take(&text, word) && vv_text_is_empty(text);
-}
-
 static bool has_any(vv_text text, const char *set) {
     vv_text_take_until(&text, set);
     return !vv_text_is_empty(text);
@@ -31,8 +27,8 @@ static bool has_any(vv_text text, const char *set) {
 bool vv_is_rle_header(vv_text line) {
     vv_text key;
     return take_key(&line, &key) &&
-           (is_word(key, "rule") ||
-            ((is_word(key, "x") || is_word(key, "y")) && vv_is_digit(vv_text_first(line))));
+           (vv_text_is(key, "rule") ||
+            ((vv_text_is(key, "x") || vv_text_is(key, "y")) && vv_is_digit(vv_text_first(line))));
 }
 
 bool vv_is_rle_data(vv_text text) {
@@ -53,10 +49,18 @@ bool vv_is_rle_data(vv_text text) {
     return closed || ((next == '!' || next == '#' || next < 0) && has_any(runs, "$0123456789"));
 }
 
+bool vv_is_rle_of_states(vv_text text) {
+    vv_text runs = vv_text_take_any(&text, "0123456789.$ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy");
+    /* O and X alone could be a picture, with a comment after it. */
+    return has_any(runs, "$") ||
+           (vv_text_first(text) == '!' && has_any(runs, "123456789ABCDEFGHIJKLMNPQRSTUVW"));
+}
+
 /* Whether a value ends before this text, which follows a blank or a comma. */
 static bool ends_value(vv_text text) {
     vv_text key;
-    if (vv_text_first(text) == '#' || take_key(&(vv_text){text.at, text.end}, &key))
+    if (vv_text_first(text) == '#' || take_key(&(vv_text){text.at, text.end}, &key) ||
+        vv_is_rle_of_states(text))
         return true;
     vv_text runs = vv_text_take_any(&text, RUN_BYTES);
     int next = vv_text_first(text);
@@ -131,9 +135,9 @@ static vivace_status read_rule(vv_reader *reader, vv_text rule, bool *named) {
 
 static vivace_status read_fields(vv_reader *reader, vv_text *line, vv_point *size, bool *named) {
     for (vv_text key; take_key(line, &key); skip_separators(line)) {
-        if (is_word(key, "x") || is_word(key, "y"))
-            VV_TRY(read_side(reader, line, is_word(key, "x") ? &size->x : &size->y));
-        else if (is_word(key, "rule"))
+        if (vv_text_is(key, "x") || vv_text_is(key, "y"))
+            VV_TRY(read_side(reader, line, vv_text_is(key, "x") ? &size->x : &size->y));
+        else if (vv_text_is(key, "rule"))
             VV_TRY(read_rule(reader, take_value(line), named));
         else
             take_value(line);

@@ -12,7 +12,8 @@ typedef struct token {
 
 typedef struct writer {
     vv_sink *sink;
-    ptrdiff_t room;              /* left on the line */
+    ptrdiff_t room; /* left on the line */
+    bool has_states;
     token tokens[2][TABLE_RUNS]; /* by kind and length; a length of 0 has no text */
 } writer;
 
@@ -22,18 +23,64 @@ static size_t format_run(char *to, vv_wide count, char tag) {
     return (size_t)(end - to);
 }
 
-static void put_run(writer *w, vv_wide count, char tag) {
-    if (count == 0)
-        return;
+/* Ends the run whose text is at the sink's pen. Its line must have `spare` more characters. */
+static void close_run(writer *w, size_t size, ptrdiff_t spare) {
     char *at = w->sink->at;
-    size_t size = format_run(at, count, tag);
     w->room -= (ptrdiff_t)size;
-    if (w->room < 0) {
+    if (w->room < spare) {
         memmove(at + 1, at, size);
         *at++ = '\n';
         w->room = LINE - (ptrdiff_t)size;
     }
     w->sink->at = at + size;
+}
+
+/* With more than two states, Golly leaves room for a prefix in every run. */
+static void put_run(writer *w, vv_wide count, char tag) {
+    if (count != 0)
+        close_run(w, format_run(w->sink->at, count, tag), w->has_states);
+}
+
+static void put_state_run(writer *w, vv_wide count, unsigned state) {
+    if (state <= VV_STATE_LETTERS) {
+        put_run(w, count, (char)(state ? 'A' - 1 + state : '.'));
+        return;
+    }
+    size_t size = format_run(w->sink->at, count, (char)('p' - 1 + (state - 1) / VV_STATE_LETTERS));
+    w->sink->at[size] = (char)('A' + (state - 1) % VV_STATE_LETTERS);
+    close_run(w, size + 1, 0);
+}
+
+static vivace_status put_state_row(writer *w, const vv_rows *rows, vv_wide left) {
+    size_t planes = rows->blocks->planes;
+    vv_wide run_start = left;
+    vv_wide end = left; /* of the last word */
+    unsigned state = 0; /* of its last cell */
+    for (size_t i = 0; i < rows->word_count; i++) {
+        VV_TRY(vv_sink_make_room(w->sink));
+        vv_wide x = (vv_wide)rows->words[i].zone * VV_ZONE;
+        const uint64_t *bits = rows->words[i].planes;
+        if (x != end && state) {
+            put_state_run(w, end - run_start, state);
+            run_start = end;
+            state = 0;
+        }
+        uint64_t edges = 0;
+        for (size_t plane = 0; plane < planes; plane++)
+            edges |= bits[plane * VV_ZONE] ^ (bits[plane * VV_ZONE] << 1 | (state >> plane & 1));
+        for (; edges; edges &= edges - 1) {
+            int edge = __builtin_ctzll(edges);
+            put_state_run(w, x + edge - run_start, state);
+            run_start = x + edge;
+            state = 0;
+            for (size_t plane = 0; plane < planes; plane++)
+                state |= (unsigned)(bits[plane * VV_ZONE] >> edge & 1) << plane;
+        }
+        end = x + VV_ZONE;
+    }
+    if (state)
+        put_state_run(w, end - run_start, state);
+    return VIVACE_OK;
 }
 
 /* Writes the runs that end at the edges of one word, where an edge is a cell that differs from the
@@ -113,7 +160,7 @@ static void put_header(vv_sink *sink, const vv_pattern *pattern, const vv_rows *
 }
 
 vivace_status vv_write_rle(vv_sink *sink, const vv_pattern *pattern, vv_rows *rows) {
-    writer w = {.sink = sink, .room = LINE};
+    writer w = {.sink = sink, .room = LINE, .has_states = pattern->rule.states > 2};
     for (int live = 0; live < 2; live++)
         for (int count = 1; count < TABLE_RUNS; count++) {
             token *run = &w.tokens[live][count];
@@ -123,10 +170,12 @@ vivace_status vv_write_rle(vv_sink *sink, const vv_pattern *pattern, vv_rows *ro
     for (vv_wide y = rows->bounds.top; vv_rows_next(rows); y = rows->y) {
         VV_TRY(vv_sink_make_room(sink));
         put_run(&w, rows->y - y, '$');
-        VV_TRY(put_row(&w, rows, rows->bounds.left));
+        VV_TRY(w.has_states ? put_state_row(&w, rows, rows->bounds.left)
+                            : put_row(&w, rows, rows->bounds.left));
     }
     VV_TRY(vv_sink_make_room(sink));
     put_run(&w, 1, '!');
     vv_sink_put(sink, "\n");
+    vv_write_rule_file(sink, "", &pattern->rule);
     return VIVACE_OK;
 }

@@ -43,7 +43,7 @@ vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks, const vv_stri
     rows->bounds = strips ? strips->bounds : vv_blocks_bounds(blocks);
     if (!strips)
         return sort_blocks(rows);
-    rows->strip = vv_blocks_empty(blocks->directory.context, 2);
+    rows->strip = vv_blocks_empty(blocks->directory.context, 1U << blocks->planes);
     rows->blocks = &rows->strip;
     rows->strip_end = rows->bounds.top & -VV_ZONE;
     rows->strip_height = VV_ZONE;
@@ -85,8 +85,9 @@ static void enter_band(vv_rows *rows) {
     uint64_t merged[VV_ZONE] = {0};
     for (size_t i = rows->band_start; i < rows->band_end; i++) {
         const uint64_t *block = vv_block(rows->blocks, rows->order[i]);
-        for (size_t row = 0; row < VV_ZONE; row++)
-            merged[row] |= block[row];
+        for (size_t plane = 0; plane < rows->blocks->planes; plane++)
+            for (size_t row = 0; row < VV_ZONE; row++)
+                merged[row] |= block[plane * VV_ZONE + row];
     }
     for (size_t row = 0; row < VV_ZONE; row++)
         rows->rows_left |= (uint64_t)(merged[row] != 0) << row;
@@ -107,8 +108,11 @@ bool vv_rows_next(vv_rows *rows) {
     size_t count = 0;
     for (size_t i = rows->band_start, end = rows->band_end; i < end; i++) {
         uint32_t id = rows->order[i];
-        uint64_t cells = vv_block(rows->blocks, id)[row];
-        rows->words[count] = (vv_row_word){directory->keys[id].x, cells};
+        const uint64_t *planes = vv_block(rows->blocks, id) + row;
+        uint64_t cells = planes[0];
+        for (size_t plane = 1; plane < rows->blocks->planes; plane++)
+            cells |= planes[plane * VV_ZONE];
+        rows->words[count] = (vv_row_word){directory->keys[id].x, cells, planes};
         count += cells != 0;
     }
     rows->word_count = count;

@@ -1,5 +1,5 @@
-/* Visits the live cells of two-state blocks in reading order, at a cost that follows the number of
- * blocks and not the area. A band is the blocks of one row of zones. */
+/* Visits the cells of blocks whose state is not 0, in reading order, at a cost that follows the
+ * number of blocks and not the area. A band is the blocks of one row of zones. */
 #pragma once
 
 #include "pattern/blocks.h"
@@ -8,6 +8,7 @@
 typedef struct vv_row_word {
     int64_t zone;
     uint64_t cells;
+    const uint64_t *planes; /* their states; each plane is VV_ZONE words after the last */
 } vv_row_word;
 
 /* Cells that are kept elsewhere, and are read in strips so that no whole copy is needed. */

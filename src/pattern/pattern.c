@@ -1,6 +1,7 @@
 #include "pattern/pattern.h"
 
 #include "base/memory.h"
+#include "rule/tree.h"
 
 void vv_pattern_init(vv_pattern *pattern, vv_context *context) {
     vv_rule_set_life(&pattern->rule);
@@ -14,5 +15,6 @@ void vv_pattern_release(vv_pattern *pattern) {
     vv_context *context = pattern->cells.blocks.directory.context;
     vv_cells_release(&pattern->cells);
     vv_release(context, pattern->comments);
+    vv_rule_tree_release(context, pattern->rule.tree);
     vv_pattern_init(pattern, context);
 }

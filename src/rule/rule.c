@@ -191,14 +191,10 @@ static bool is_file_name(vv_text text) {
     return has_letter && vv_text_size(text) <= MAX_FILE_NAME;
 }
 
-static bool is_word(vv_text text, const char *word) {
-    return vv_text_take(&text, word) && vv_text_is_empty(text);
-}
-
 static vivace_status read_rule(const vv_parser *p, vv_text text, vv_rule *rule) {
     if (is_range(text))
         return vv_lacking(p, "Larger than Life rules");
-    if (is_word(text, "JvN29") || is_word(text, "Nobili32") || is_word(text, "Hutton32"))
+    if (vv_text_is(text, "JvN29") || vv_text_is(text, "Nobili32") || vv_text_is(text, "Hutton32"))
         return vv_lacking(p, "von Neumann's 29-state rule and its variants");
     vivace_status status = read_notation(p, text, rule);
     if (status == VIVACE_OK || !is_file_name(text))

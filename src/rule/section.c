@@ -3,13 +3,7 @@
 #include <string.h>
 
 static vv_text take_line(vv_section *section) {
-    vv_text *rest = &section->rest;
-    vv_text line = {rest->at, rest->at};
-    while (line.end < rest->end && *line.end != '\n' && *line.end != '\r')
-        line.end++;
-    rest->at = line.end;
-    if (!vv_text_take(rest, "\r\r\n") && !vv_text_take(rest, "\r\n"))
-        rest->at += !vv_text_is_empty(*rest);
+    vv_text line = vv_text_take_line(&section->rest);
     section->number++;
     const char *comment = memchr(line.at, '#', vv_text_size(line));
     line = vv_text_trim((vv_text){line.at, comment ? comment : line.end});

@@ -18,14 +18,16 @@ static vivace_status blame(vv_context *context, const char *path, vivace_status 
 }
 
 static vivace_status load(vivace_universe *universe, vv_input input, const char *name,
-                          const char *rule) {
+                          const char *path, const char *rule) {
     vv_context *context = &universe->context;
     vv_rule parsed;
     if (rule)
         VV_TRY(vv_rule_parse(context, rule, strlen(rule), &parsed));
+    vv_rule_places places = {.folder = universe->rules_dir, .pattern = path};
     vv_pattern pattern;
     vv_pattern_init(&pattern, context);
-    vivace_status status = vv_read_pattern(context, input, name, rule ? &parsed : NULL, &pattern);
+    vivace_status status =
+        vv_read_pattern(context, input, name, rule ? &parsed : NULL, places, &pattern);
     if (status == VIVACE_OK)
         vv_universe_adopt(universe, &pattern);
     vv_pattern_release(&pattern);
@@ -34,14 +36,15 @@ static vivace_status load(vivace_universe *universe, vv_input input, const char 
 
 vivace_status vivace_load_fd(vivace_universe *universe, int descriptor, const char *name,
                              const char *rule) {
-    return load(universe, (vv_input){.descriptor = descriptor}, name ? name : "<input>", rule);
+    return load(universe, (vv_input){.descriptor = descriptor}, name ? name : "<input>", NULL,
+                rule);
 }
 
 vivace_status vivace_load(vivace_universe *universe, const char *path, const char *rule) {
     vv_context *context = &universe->context;
     int descriptor = -1;
     VV_TRY(blame(context, path, vv_open(context, path, O_RDONLY, &descriptor)));
-    vivace_status status = vivace_load_fd(universe, descriptor, path, rule);
+    vivace_status status = load(universe, (vv_input){.descriptor = descriptor}, path, path, rule);
     (void)close(descriptor);
     return status;
 }
@@ -49,7 +52,7 @@ vivace_status vivace_load(vivace_universe *universe, const char *path, const cha
 vivace_status vivace_load_memory(vivace_universe *universe, const void *data, size_t size,
                                  const char *rule) {
     const char *start = size > 0 ? data : "";
-    return load(universe, (vv_input){.memory = {start, start + size}}, "<memory>", rule);
+    return load(universe, (vv_input){.memory = {start, start + size}}, "<memory>", NULL, rule);
 }
 
 vivace_status vivace_set_comments(vivace_universe *universe, const char *comments, size_t size) {
@@ -96,26 +99,28 @@ static vivace_status save(vivace_universe *universe, vv_output *output, vv_forma
 }
 
 /* A stream, such as /dev/stdout, needs no extension. */
-static vivace_status plan_save(vv_context *context, const char *path, vv_target *target,
+static vivace_status plan_save(vivace_universe *universe, const char *path, vv_target *target,
                                vv_format *format) {
+    vv_context *context = &universe->context;
     VV_TRY(vv_target_find(target, context, path));
     vivace_status status = vv_format_of_path(context, path, format);
     if (status == VIVACE_BAD_ARGUMENT && target->is_stream)
         return vv_format_named(context, "rle", format);
-    return status;
+    VV_TRY(status);
+    return vv_format_check_rule(context, *format, &universe->driver.pattern.rule);
 }
 
 vivace_status vivace_check_save(vivace_universe *universe, const char *path) {
     vv_target target;
     vv_format format;
     vv_context *context = &universe->context;
-    return blame(context, path, plan_save(context, path, &target, &format));
+    return blame(context, path, plan_save(universe, path, &target, &format));
 }
 
 static vivace_status save_to_path(vivace_universe *universe, const char *path) {
     vv_target target;
     vv_format format;
-    VV_TRY(plan_save(&universe->context, path, &target, &format));
+    VV_TRY(plan_save(universe, path, &target, &format));
     VV_TRY(vv_target_open(&target));
     vv_output output = {.descriptor = target.descriptor};
     return vv_target_close(&target, save(universe, &output, format));

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "engine/cuda/gpu.h"
+#include "io/rule_files.h"
 
 vivace_options vivace_defaults(void) {
     return (vivace_options){.engine = "auto"};
@@ -129,19 +130,40 @@ const char *vivace_comments(const vivace_universe *universe, size_t *size) {
     return pattern->comments ? pattern->comments : "";
 }
 
-vivace_status vivace_set_rule(vivace_universe *universe, const char *rule) {
-    vv_context *context = &universe->context;
-    vv_rule parsed;
-    VV_TRY(vv_rule_parse(context, rule, strlen(rule), &parsed));
-    VV_TRY(vv_driver_rest(&universe->driver));
-    vv_cells *cells = &universe->driver.pattern.cells;
-    VV_TRY(vv_cells_put_on(cells, parsed.grid));
-    VV_TRY(vv_cells_restate(cells, parsed.states));
+static vivace_status ready_cells(vv_driver *driver, const vv_rule *rule) {
+    vv_cells *cells = &driver->pattern.cells;
+    VV_TRY(vv_driver_rest(driver));
+    VV_TRY(vv_cells_put_on(cells, rule->grid));
+    VV_TRY(vv_cells_restate(cells, rule->states));
     if (cells->tree.store)
         vv_nodes_forget(cells->tree.store);
-    universe->driver.pattern.rule = parsed;
+    return VIVACE_OK;
+}
+
+vivace_status vivace_set_rule(vivace_universe *universe, const char *rule) {
+    vv_context *context = &universe->context;
+    vv_rule *current = &universe->driver.pattern.rule;
+    vv_rule parsed;
+    VV_TRY(vv_rule_parse(context, rule, strlen(rule), &parsed));
+    vv_rule_file carried = {vv_text_of(""), NULL, 1};
+    if (current->tree && current->tree->file)
+        carried.text =
+            (vv_text){current->tree->file, current->tree->file + current->tree->file_size};
+    VV_TRY(vv_rule_load(context, (vv_rule_places){&carried, universe->rules_dir, NULL}, &parsed));
+    vivace_status status = ready_cells(&universe->driver, &parsed);
+    vv_rule_tree_release(context, status == VIVACE_OK ? current->tree : parsed.tree);
+    VV_TRY(status);
+    *current = parsed;
     note_rule(universe);
     return VIVACE_OK;
+}
+
+bool vivace_state_colour(const vivace_universe *universe, uint8_t state, uint8_t rgb[3]) {
+    const vv_rule_tree *tree = universe->driver.pattern.rule.tree;
+    if (!tree || !tree->colours[state].given)
+        return false;
+    memcpy(rgb, tree->colours[state].rgb, sizeof tree->colours[state].rgb);
+    return true;
 }
 
 const char *vivace_rule(const vivace_universe *universe) {
