@@ -1,5 +1,7 @@
 #include "reference.h"
 
+#undef NDEBUG
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +22,7 @@ uint8_t *reference_cell(const reference *world, int64_t x, int64_t y) {
 static uint8_t wrapped(const reference *world, int64_t i, int64_t j) {
     int64_t w = (int64_t)world->area.width;
     int64_t h = (int64_t)world->area.height;
+    assert(w > 0 && h > 0);
     return world->cells[(j % h + h) % h * w + (i % w + w) % w];
 }
 
