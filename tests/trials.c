@@ -140,7 +140,7 @@ static void run_case(const char *engine, const trial *limits, uint64_t number) {
         int64_t event = random_between(&seed, 0, 19);
         if (event < 5)
             edit(&seed, &world, universe, left + 1, false);
-        else if (event == 5 && world.states == 2)
+        else if (event == 5)
             save_and_resume(universe, random_between(&seed, 0, 1) ? "rle" : "mc");
     }
     assert_int_equal(generation_of(universe), world.generation);
