@@ -7,6 +7,7 @@
 #include "rule/counts.h"
 #include "rule/grid_text.h"
 #include "rule/names.h"
+#include "rule/range.h"
 
 enum { MAX_STATES = 256, MAX_FILE_NAME = 240 };
 
@@ -193,7 +194,7 @@ static bool is_file_name(vv_text text) {
 
 static vivace_status read_rule(const vv_parser *p, vv_text text, vv_rule *rule) {
     if (is_range(text))
-        return vv_lacking(p, "Larger than Life rules");
+        return vv_range_read(p, text, rule);
     if (vv_text_is(text, "JvN29") || vv_text_is(text, "Nobili32") || vv_text_is(text, "Hutton32"))
         return vv_lacking(p, "von Neumann's 29-state rule and its variants");
     vivace_status status = read_notation(p, text, rule);

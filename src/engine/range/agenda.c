@@ -1,0 +1,152 @@
+#include "engine/range/agenda.h"
+
+#include "base/memory.h"
+
+enum { LEAST_WIDTH_SHIFT = 9, LEAST_HEIGHT_SHIFT = 6, MOST_SHIFT = 11 };
+
+/* The rows of a tile's column that are awake; none if `bottom` is 0. */
+typedef struct stretch {
+    int16_t top, bottom;
+} stretch;
+
+static int columns_in_tile(const vv_agenda *agenda) {
+    return 1 << (agenda->width_shift - VV_ZONE_SHIFT);
+}
+
+void vv_agenda_init(vv_agenda *agenda, vv_context *context, const vv_range_plan *plan,
+                    vv_grid grid) {
+    /* The margins above and below a whole tile should add a quarter to its cost at most. */
+    double margin = 2.0 * plan->reach_y * plan->summing_cost;
+    unsigned shift = LEAST_HEIGHT_SHIFT;
+    while (shift < MOST_SHIFT &&
+           4 * margin > (plan->summing_cost + plan->counting_cost) * (1 << shift))
+        shift++;
+    *agenda = (vv_agenda){.plan = plan,
+                          .grid = grid,
+                          .area = vv_grid_rect(grid),
+                          .width_shift = VV_MAX(shift, LEAST_WIDTH_SHIFT),
+                          .height_shift = shift};
+    agenda->tiles = (vv_directory){.context = context,
+                                   .item_size = sizeof(stretch) * (size_t)columns_in_tile(agenda)};
+}
+
+void vv_agenda_release(vv_agenda *agenda) {
+    vv_directory_release(&agenda->tiles);
+    vv_release(agenda->tiles.context, agenda->pieces);
+}
+
+size_t vv_agenda_images(const vv_agenda *agenda, vv_rect rect, vv_image images[VV_MAX_IMAGES]) {
+    vv_rect area = agenda->area;
+    bool wraps = agenda->grid.topology == VV_TORUS;
+    size_t count = 0;
+    for (int y = -(wraps && rect.top < area.top); y <= (wraps && rect.bottom > area.bottom); y++)
+        for (int x = -(wraps && rect.left < area.left); x <= (wraps && rect.right > area.right);
+             x++) {
+            int64_t dx = x * agenda->grid.width;
+            int64_t dy = y * agenda->grid.height;
+            vv_rect moved = {rect.left - dx, rect.top - dy, rect.right - dx, rect.bottom - dy};
+            images[count] = (vv_image){vv_rect_meet(moved, area), dx, dy};
+            count += !vv_rect_is_empty(images[count].part);
+        }
+    return count;
+}
+
+static stretch join(stretch a, stretch b) {
+    return a.bottom ? (stretch){VV_MIN(a.top, b.top), VV_MAX(a.bottom, b.bottom)} : b;
+}
+
+static vivace_status wake(vv_agenda *agenda, vv_rect rect) {
+    const int width = 1 << agenda->width_shift;
+    const int height = 1 << agenda->height_shift;
+    vv_key first = {(int64_t)(rect.left >> agenda->width_shift),
+                    (int64_t)(rect.top >> agenda->height_shift)};
+    /* From here on, in cells from the corner of the tile at hand. */
+    int64_t top = (int64_t)(rect.top & (height - 1));
+    int64_t bottom = top + (int64_t)(rect.bottom - rect.top);
+    for (vv_key key = first; bottom > 0; key.y++, top = 0, bottom -= height) {
+        stretch rows = {(int16_t)(top & -VV_BAND),
+                        (int16_t)((VV_MIN(bottom, height) + VV_BAND - 1) & -VV_BAND)};
+        int64_t left = (int64_t)(rect.left & (width - 1));
+        int64_t right = left + (int64_t)(rect.right - rect.left);
+        for (key.x = first.x; right > 0; key.x++, left = 0, right -= width) {
+            uint32_t id = vv_directory_add(&agenda->tiles, key);
+            if (!id)
+                return VIVACE_NO_MEMORY;
+            stretch *columns = vv_directory_item(&agenda->tiles, id);
+            for (int64_t i = left / VV_ZONE; i * VV_ZONE < VV_MIN(right, width); i++)
+                columns[i] = join(columns[i], rows);
+        }
+    }
+    return VIVACE_OK;
+}
+
+vivace_status vv_agenda_wake_around(vv_agenda *agenda, vv_rect cells) {
+    if (vv_rect_is_empty(cells))
+        return VIVACE_OK;
+    int x = agenda->plan->reach_x;
+    int y = agenda->plan->reach_y;
+    vv_rect around = {cells.left - x, cells.top - y, cells.right + x, cells.bottom + y};
+    vv_image images[VV_MAX_IMAGES];
+    size_t count = vv_agenda_images(agenda, around, images);
+    for (size_t i = 0; i < count; i++)
+        VV_TRY(wake(agenda, images[i].part));
+    return VIVACE_OK;
+}
+
+static double cost_of(const vv_range_plan *plan, int columns, stretch rows) {
+    const double overhead = 300;
+    int height = rows.bottom - rows.top;
+    return overhead + plan->counting_cost * (columns * height) +
+           plan->summing_cost * (vv_window_columns(plan, columns) * (height + 2 * plan->reach_y));
+}
+
+/* Takes in the next column that is awake, and the gap before it, while that saves time. */
+static void cut_tile(vv_agenda *agenda, vv_key key, const stretch *columns) {
+    const vv_range_plan *plan = agenda->plan;
+    int count = columns_in_tile(agenda);
+    for (int first = 0, end; first < count; first = end) {
+        end = first + 1;
+        stretch rows = columns[first];
+        if (!rows.bottom)
+            continue;
+        double cost = cost_of(plan, 1, rows);
+        for (int next = end; next < count; next++) {
+            if (!columns[next].bottom)
+                continue;
+            stretch both = join(rows, columns[next]);
+            double together = cost_of(plan, next + 1 - first, both);
+            if (together > cost + cost_of(plan, 1, columns[next]))
+                break;
+            rows = both;
+            cost = together;
+            end = next + 1;
+        }
+        agenda->pieces[agenda->piece_count++] =
+            (vv_piece){(vv_wide)key.x * (1 << agenda->width_shift) + first * VV_ZONE,
+                       (vv_wide)key.y * (1 << agenda->height_shift) + rows.top, end - first,
+                       rows.bottom - rows.top, agenda->column_count};
+        agenda->column_count += (size_t)(end - first);
+        agenda->cost += cost;
+    }
+}
+
+vivace_status vv_agenda_cut(vv_agenda *agenda) {
+    vv_directory *tiles = &agenda->tiles;
+    agenda->piece_count = agenda->column_count = 0;
+    agenda->cost = 0;
+    for (uint32_t id = 1; id < tiles->end; id++) {
+        size_t most = agenda->piece_count + (size_t)columns_in_tile(agenda);
+        if (most > agenda->piece_capacity) {
+            vv_piece *pieces = vv_enlarge(tiles->context, agenda->pieces, 2 * most, sizeof *pieces);
+            if (!pieces)
+                return VIVACE_NO_MEMORY;
+            agenda->pieces = pieces;
+            agenda->piece_capacity = 2 * most;
+        }
+        cut_tile(agenda, tiles->keys[id], vv_directory_item(tiles, id));
+    }
+    /* The next step will need about as many again. */
+    size_t count = tiles->count;
+    vv_directory_clear(tiles);
+    return vv_directory_reserve(tiles, count + count / 8);
+}
