@@ -170,11 +170,10 @@ VIVACE_API vivace_status vivace_set_comments(vivace_universe *universe, const ch
 
 /* ---- Rule and cells ---------------------------------------------------------------------- */
 
-/* Takes any of Golly's notations, such as "B36/S23", "B3/S2-i34q", "345/2/4" or "LifeHistory", a
- * common name such as "HighLife", or the name of a rule file. A grid may follow: ":T80,50" is a
- * torus whose top left cell is (-40, -25). docs/rules.md has them all. Fails if a live
- * cell would be outside the grid. A name is a rule file: the one that the pattern brought with it,
- * one in `rules_dir`, or a built-in one. */
+/* Takes any notation in docs/rules.md, such as "B36/S23", "B3/S2-i34q", "345/2/4" or "LifeHistory",
+ * or a common name such as "HighLife". Any other name is a rule file: the one that the pattern
+ * brought with it, one in `rules_dir`, or a built-in one. A grid may follow: ":T80,50" is a torus
+ * whose top left cell is (-40, -25). Fails if a live cell would be outside the grid. */
 VIVACE_API vivace_status vivace_set_rule(vivace_universe *universe, const char *rule);
 
 /* The rule in canonical form. Valid until the rule changes. */
