@@ -60,6 +60,7 @@ typedef struct vv_sweep {
     size_t depth;     /* the most generations in a pass */
     size_t ring_rows; /* rows + 2 * depth + 1 */
     size_t stage;     /* rows that a generation does before the next follows; even */
+    bool streams;     /* a band is far larger than a core's caches */
     size_t band_count;
     vv_band *bands;
     unsigned lending; /* the set of lent rows that is current */

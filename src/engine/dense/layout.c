@@ -60,6 +60,7 @@ static void choose_pass(vv_field *field) {
     if (field->vector_seconds > 100e-9) /* next to such a kernel, nothing else counts */
         depth = 1;
     sweep->depth = VV_MAX(depth, 1);
+    sweep->streams = band_bytes > 8 * (size_t)OWN_CACHE;
     sweep->ring_rows = sweep->rows + 2 * sweep->depth + 1;
     size_t stage = NEAR_CACHE / row_bytes / 2 * 2;
     sweep->stage = VV_MAX(stage, 6) - 2;

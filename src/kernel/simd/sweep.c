@@ -114,6 +114,18 @@ static void clear_wall_rows(const vv_sweep *sweep, const vv_band *band, size_t p
     }
 }
 
+/* Only the first generation of a wave meets rows that are not in the cache. Each generation of the
+ * wave before fetches its part of them, so that memory is never waited for. */
+VV_INLINE void prefetch_part(const vv_sweep *sweep, const vv_band *band, ptrdiff_t from,
+                             ptrdiff_t part, ptrdiff_t parts) {
+    if (from + (ptrdiff_t)sweep->stage >= (ptrdiff_t)sweep->ring_rows)
+        return;
+    const char *rows = (const char *)row_at(sweep, band, band->first + (size_t)from);
+    ptrdiff_t size = (ptrdiff_t)(sweep->stage * sweep->row_size * sizeof(vv_word)) / parts;
+    for (ptrdiff_t at = part * size; at < (part + 1) * size; at += 64)
+        __builtin_prefetch(rows + at, 0, 2);
+}
+
 /* VV_CIRCUITS stands for the line kernel. */
 VV_INLINE void step_band(vv_circuit circuit, const vv_sweep *sweep, const vv_band *band,
                          ptrdiff_t generations, bool odd) {
@@ -128,6 +140,8 @@ VV_INLINE void step_band(vv_circuit circuit, const vv_sweep *sweep, const vv_ban
             if (from >= to)
                 break;
             size_t place = band->first + (size_t)from;
+            if (sweep->streams)
+                prefetch_part(sweep, band, front + stage + 2, done, generations);
             if (circuit == VV_CIRCUITS)
                 step_lines(sweep, band, place, (size_t)(to - from), odd ^ (done & 1));
             else
