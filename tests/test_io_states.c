@@ -58,6 +58,14 @@ static void conventions_are_those_of_golly(void **state) {
     }
 }
 
+static void a_given_rule_takes_the_states_of_a_file_without_one(void **state) {
+    static const char *const TEXTS[] = {"#MCell\n#L AB$.C", "AB$.C!", "x = 2, y = 2\nAB$.C!"};
+    for (size_t i = 0; i < COUNT(TEXTS); i++) {
+        assert_ok(*state, load(*state, TEXTS[i], "WireWorld"));
+        assert_saves_as(*state, "rle", "x = 2, y = 2, rule = WireWorld\nAB$.C!\n");
+    }
+}
+
 static void mistakes_are_refused_with_their_line(void **state) {
     static const char *const CASES[][3] = {
         {"x = 0, y = 0, rule = /2/3\nAB$\nC!", NULL, ":3: a cell has state 3"},
@@ -225,6 +233,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(dialects_give_the_same_states),
         TEST(conventions_are_those_of_golly),
+        TEST(a_given_rule_takes_the_states_of_a_file_without_one),
         TEST(mistakes_are_refused_with_their_line),
         TEST(formats_of_two_states_refuse_more),
         TEST(saved_patterns_resume),

@@ -7,7 +7,7 @@
 
 typedef struct parser {
     vv_reader *reader;
-    char rule[VV_MAX_RULE_TEXT + 1]; /* of the first rule line */
+    char rule[VV_MAX_RULE_TEXT + 2]; /* of the first rule line; too long stays too long */
     uint64_t rule_line;
     bool other_game; /* whose rules are in no notation of Golly's */
     bool renumbered; /* the states are those of the extended HistoricalLife */
@@ -85,15 +85,16 @@ static vivace_status read_setting(parser *p, vv_text line) {
 
 static vivace_status set_rule(parser *p) {
     vv_reader *reader = p->reader;
-    if (p->other_game && vv_is_digit(p->rule[0]) && !strchr(p->rule, '/')) {
+    bool foreign = p->other_game && vv_is_digit(p->rule[0]) && !strchr(p->rule, '/');
+    if (reader->rule_fixed && (foreign || !p->rule[0])) {
         reader->own_states = VV_MAX_STATES;
-        if (reader->rule_fixed)
-            return VIVACE_OK;
+        return VIVACE_OK;
+    }
+    if (foreign)
         return VV_FAIL(reader->context, VIVACE_UNSUPPORTED,
                        "the rule %s belongs to an MCell game that is not supported; a #GOLLY line "
                        "before it can name a rule file",
                        vv_quote(vv_text_of(p->rule)).text);
-    }
     char text[sizeof p->rule + sizeof ":T2000000000,2000000000"];
     int size = snprintf(text, sizeof text, "%s", p->rule[0] ? p->rule : "B3/S23");
     if (p->board.x != 0 && !strchr(text, ':'))

@@ -136,12 +136,12 @@ vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule) {
         return VIVACE_OK;
     }
     vv_rule *current = &reader->pattern->rule;
+    reader->rule_line = vv_source_line(&reader->source);
     if (status != VIVACE_OK || strcmp(parsed.text, current->text) == 0)
         return status;
     if (reader->begun && (current->states > 2 || parsed.states > 2 || current->tree))
         return VV_REFUSE(reader, "the rule %s must come before the cells", vv_quote(rule).text);
     *current = parsed;
-    reader->rule_line = vv_source_line(&reader->source);
     return VIVACE_OK;
 }
 

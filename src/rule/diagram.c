@@ -57,16 +57,18 @@ static uint32_t add(vv_diagram *diagram, vv_directory *directory, vv_key key) {
     return id;
 }
 
-static void fill_node(vv_diagram *diagram, uint32_t id, unsigned level, const uint32_t *entries) {
+/* For a node that has just been added. */
+static void note_completeness(vv_diagram *diagram, uint32_t id, unsigned level) {
+    uint32_t *entries = entries_of(diagram, id);
     bool complete = true;
     for (unsigned i = 0; i < diagram->states && complete; i++)
         complete = entries[i] != 0 && (level == 1 || is_complete(diagram, entries[i]));
-    memcpy(entries_of(diagram, id), entries, diagram->states * sizeof *entries);
-    entries_of(diagram, id)[diagram->states] = complete;
+    entries[diagram->states] = complete;
 }
 
 /* A node's key is its hash, and its level below the number of earlier nodes with that hash. */
 uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *entries) {
+    size_t size = diagram->states * sizeof *entries;
     uint64_t hash = 0;
     uint32_t any = 0;
     for (unsigned i = 0; i < diagram->states; i++) {
@@ -77,9 +79,11 @@ uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *en
          spend(diagram, diagram->states + STEPS_PER_LOOKUP) && any; key.y += 1 << LEVEL_BITS) {
         uint32_t count = diagram->nodes.count;
         uint32_t id = add(diagram, &diagram->nodes, key);
-        if (diagram->nodes.count > count)
-            fill_node(diagram, id, level, entries);
-        if (id && memcmp(entries_of(diagram, id), entries, diagram->states * sizeof *entries) == 0)
+        if (diagram->nodes.count > count) {
+            memcpy(entries_of(diagram, id), entries, size);
+            note_completeness(diagram, id, level);
+        }
+        if (id && memcmp(entries_of(diagram, id), entries, size) == 0)
             return id;
     }
     return 0;

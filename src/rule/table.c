@@ -155,7 +155,7 @@ static bool next_values(binding *bindings, unsigned bound) {
 
 /* Turns a variable that has just one value now into that state. */
 static entry resolve(entry given, const binding *bindings, unsigned bound) {
-    for (unsigned i = 0; i < bound; i++)
+    for (unsigned i = 0; i < bound && given.variable; i++)
         if (bindings[i].variable == given.variable)
             return (entry){NULL, bindings[i].variable->values[bindings[i].index]};
     return given.variable && given.variable->count == 1 ? (entry){NULL, given.variable->values[0]}
