@@ -80,8 +80,8 @@ static void spellings_give_the_same_tree(void **state) {
         HEAD "010002 # packed\r\n020002",
         HEAD "var a = { 1 , 2 }\r\r\n\t0, a, 0, 0 0\xC2\xA0,2, a\xC2\xB7remark\r",
         HEAD "var a={0}\nvar a={1}\nvar b={a,2,2}\nvar two={2}\n0,b,0,0,0,two\n@TABLE\nnonsense",
-        "\xEF\xBB\xBF@RULE R\nfree text\n@COLORS\n@table\nSymmetries: None\nneighborhood : "
-        "vonneumann\nN_STATES: 3\n010002\nsymmetries:none\n020002\n010001\n@ICONS\n",
+        ("\xEF\xBB\xBF@RULE R\nfree text\n@COLORS\n@table\nSymmetries: None\nneighborhood : "
+         "vonneumann\nN_STATES: 3\n010002\nsymmetries:none\n020002\n010001\n@ICONS\n"),
     };
     vv_rule_tree *plain = compile(SPELLINGS[0]);
     assert_int_equal(next_state(plain, (const uint8_t[9]){0, 1}), 2);
