@@ -3,14 +3,19 @@
 
 #include "base/context.h"
 
-/* Replaces each 16 bits of a word, or of a vector of words, by the number that were set. Adding
- * up such fields and only now and then across them vectorises with any instruction set, and
- * outruns the scalar popcount instruction. */
-#define VV_COUNT_IN_FIELDS(word)                                                                   \
+/* Replaces each byte of a word, or of a vector of words, by the number of bits that were set. */
+#define VV_COUNT_IN_BYTES(word)                                                                    \
     do {                                                                                           \
         (word) -= (word) >> 1 & 0x5555555555555555U;                                               \
         (word) = ((word)&0x3333333333333333U) + ((word) >> 2 & 0x3333333333333333U);               \
         (word) = ((word) + ((word) >> 4)) & 0x0F0F0F0F0F0F0F0FU;                                   \
+    } while (0)
+
+/* The same for each 16 bits. Adding up such fields and only now and then across them vectorises
+ * with any instruction set, and outruns the scalar popcount instruction. */
+#define VV_COUNT_IN_FIELDS(word)                                                                   \
+    do {                                                                                           \
+        VV_COUNT_IN_BYTES(word);                                                                   \
         (word) = ((word) + ((word) >> 8)) & 0x00FF00FF00FF00FFU;                                   \
     } while (0)
 

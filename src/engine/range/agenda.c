@@ -23,9 +23,10 @@ void vv_agenda_init(vv_agenda *agenda, vv_context *context, const vv_range_plan 
         shift++;
     *agenda = (vv_agenda){.plan = plan,
                           .grid = grid,
-                          .area = vv_grid_rect(grid),
                           .width_shift = VV_MAX(shift, LEAST_WIDTH_SHIFT),
                           .height_shift = shift};
+    if (grid.topology != VV_OPEN)
+        agenda->area = vv_region_of(vv_grid_rect(grid));
     agenda->tiles = (vv_directory){.context = context,
                                    .item_size = sizeof(stretch) * (size_t)columns_in_tile(agenda)};
 }
@@ -35,39 +36,25 @@ void vv_agenda_release(vv_agenda *agenda) {
     vv_release(agenda->tiles.context, agenda->pieces);
 }
 
-size_t vv_agenda_images(const vv_agenda *agenda, vv_rect rect, vv_image images[VV_MAX_IMAGES]) {
-    vv_rect area = agenda->area;
-    bool wraps = agenda->grid.topology == VV_TORUS;
-    size_t count = 0;
-    for (int y = -(wraps && rect.top < area.top); y <= (wraps && rect.bottom > area.bottom); y++)
-        for (int x = -(wraps && rect.left < area.left); x <= (wraps && rect.right > area.right);
-             x++) {
-            int64_t dx = x * agenda->grid.width;
-            int64_t dy = y * agenda->grid.height;
-            vv_rect moved = {rect.left - dx, rect.top - dy, rect.right - dx, rect.bottom - dy};
-            images[count] = (vv_image){vv_rect_meet(moved, area), dx, dy};
-            count += !vv_rect_is_empty(images[count].part);
-        }
-    return count;
-}
-
 static stretch join(stretch a, stretch b) {
     return a.bottom ? (stretch){VV_MIN(a.top, b.top), VV_MAX(a.bottom, b.bottom)} : b;
 }
 
-static vivace_status wake(vv_agenda *agenda, vv_rect rect) {
+VV_INLINE vivace_status wake(vv_agenda *agenda, vv_key zone, vv_region rect) {
     const int width = 1 << agenda->width_shift;
     const int height = 1 << agenda->height_shift;
-    vv_key first = {(int64_t)(rect.left >> agenda->width_shift),
-                    (int64_t)(rect.top >> agenda->height_shift)};
+    vv_key corner = {zone.x + (rect.left >> VV_ZONE_SHIFT), zone.y + (rect.top >> VV_ZONE_SHIFT)};
+    vv_key first = {corner.x >> (agenda->width_shift - VV_ZONE_SHIFT),
+                    corner.y >> (agenda->height_shift - VV_ZONE_SHIFT)};
     /* From here on, in cells from the corner of the tile at hand. */
-    int64_t top = (int64_t)(rect.top & (height - 1));
-    int64_t bottom = top + (int64_t)(rect.bottom - rect.top);
+    int64_t start = (corner.x & (width / VV_ZONE - 1)) * VV_ZONE + (rect.left & (VV_ZONE - 1));
+    int64_t top = (corner.y & (height / VV_ZONE - 1)) * VV_ZONE + (rect.top & (VV_ZONE - 1));
+    int64_t bottom = top + rect.bottom - rect.top;
     for (vv_key key = first; bottom > 0; key.y++, top = 0, bottom -= height) {
         stretch rows = {(int16_t)(top & -VV_BAND),
                         (int16_t)((VV_MIN(bottom, height) + VV_BAND - 1) & -VV_BAND)};
-        int64_t left = (int64_t)(rect.left & (width - 1));
-        int64_t right = left + (int64_t)(rect.right - rect.left);
+        int64_t left = start;
+        int64_t right = left + rect.right - rect.left;
         for (key.x = first.x; right > 0; key.x++, left = 0, right -= width) {
             uint32_t id = vv_directory_add(&agenda->tiles, key);
             if (!id)
@@ -80,16 +67,11 @@ static vivace_status wake(vv_agenda *agenda, vv_rect rect) {
     return VIVACE_OK;
 }
 
-vivace_status vv_agenda_wake_around(vv_agenda *agenda, vv_rect cells) {
-    if (vv_rect_is_empty(cells))
-        return VIVACE_OK;
-    int x = agenda->plan->reach_x;
-    int y = agenda->plan->reach_y;
-    vv_rect around = {cells.left - x, cells.top - y, cells.right + x, cells.bottom + y};
+vivace_status vv_agenda_wake_around(vv_agenda *agenda, vv_key zone, vv_region cells) {
     vv_image images[VV_MAX_IMAGES];
-    size_t count = vv_agenda_images(agenda, around, images);
+    size_t count = vv_agenda_images(agenda, zone, cells, images);
     for (size_t i = 0; i < count; i++)
-        VV_TRY(wake(agenda, images[i].part));
+        VV_TRY(wake(agenda, zone, images[i].part));
     return VIVACE_OK;
 }
 
@@ -121,10 +103,10 @@ static void cut_tile(vv_agenda *agenda, vv_key key, const stretch *columns) {
             cost = together;
             end = next + 1;
         }
-        agenda->pieces[agenda->piece_count++] =
-            (vv_piece){(vv_wide)key.x * (1 << agenda->width_shift) + first * VV_ZONE,
-                       (vv_wide)key.y * (1 << agenda->height_shift) + rows.top, end - first,
-                       rows.bottom - rows.top, agenda->column_count};
+        vv_key zone = {key.x * count + first,
+                       key.y * (1 << (agenda->height_shift - VV_ZONE_SHIFT)) + rows.top / VV_ZONE};
+        agenda->pieces[agenda->piece_count++] = (vv_piece){
+            zone, rows.top % VV_ZONE, rows.bottom - rows.top, end - first, agenda->column_count};
         agenda->column_count += (size_t)(end - first);
         agenda->cost += cost;
     }

@@ -48,38 +48,46 @@ static void gather_zone(const vv_ranged *self, const vv_window_sums *sums, const
 }
 
 /* Blocks have no cells outside the grid, so on a torus the images can simply be ORed together. */
-static void gather(const vv_ranged *self, const vv_window_sums *sums, vv_rect cells) {
-    const vv_range_plan *plan = &self->plan;
-    vv_rect needed = {cells.left - plan->reach_x, cells.top - plan->reach_y,
-                      cells.right + plan->reach_x, cells.bottom + plan->reach_y};
+static void gather(const vv_ranged *self, const vv_window_sums *sums, const vv_piece *piece) {
+    vv_region cells = {0, piece->top, piece->columns * VV_ZONE, piece->top + piece->rows};
     vv_image images[VV_MAX_IMAGES];
-    size_t count = vv_agenda_images(&self->agenda, needed, images);
-    for (const vv_image *image = images; image < images + count; image++) {
-        vv_key first = vv_zone_of(image->part.left, image->part.top);
-        vv_key last = vv_zone_of(image->part.right - 1, image->part.bottom - 1);
-        int x = (int)((vv_wide)first.x * VV_ZONE + image->dx - cells.left) + (int)sums->left;
-        int y = (int)((vv_wide)first.y * VV_ZONE + image->dy - cells.top) + (int)sums->above;
-        for (int row = 0; row <= last.y - first.y; row++)
-            for (int column = 0; column <= last.x - first.x; column++) {
-                vv_key key = {first.x + column, first.y + row};
+    size_t count = vv_agenda_images(&self->agenda, piece->zone, cells, images);
+    for (const vv_image *image = images; image < images + count; image++)
+        for (int64_t y = image->part.top & -VV_ZONE; y < image->part.bottom; y += VV_ZONE)
+            for (int64_t x = image->part.left & -VV_ZONE; x < image->part.right; x += VV_ZONE) {
+                vv_key key = {piece->zone.x + x / VV_ZONE, piece->zone.y + y / VV_ZONE};
                 uint32_t id = vv_directory_find(&self->now.directory, key);
                 if (id)
-                    gather_zone(self, sums, vv_block(&self->now, id), x + column * VV_ZONE,
-                                y + row * VV_ZONE);
+                    gather_zone(self, sums, vv_block(&self->now, id),
+                                (int)(x + image->dx) + (int)sums->left,
+                                (int)(y + image->dy) + (int)sums->above - piece->top);
             }
+}
+
+/* Nothing is born outside a bounded grid. */
+static void clip_births(const vv_agenda *agenda, const vv_piece *piece, uint64_t *born) {
+    vv_region grid = vv_agenda_grid_from(agenda, piece->zone);
+    int first = (int)VV_MAX(grid.top - piece->top, 0);
+    int end = (int)VV_MIN(grid.bottom - piece->top, piece->rows);
+    for (int x = 0; x < piece->columns * VV_ZONE; x += VV_ZONE, born += piece->rows) {
+        uint64_t inside = vv_bit_range(grid.left - x, grid.right - x);
+        for (int row = first; row < end && inside != UINT64_MAX; row++)
+            born[row] &= inside;
+        for (int row = 0; row < first; row++)
+            born[row] = 0;
+        for (int row = end; row < piece->rows; row++)
+            born[row] = 0;
     }
 }
 
 /* Returns what changed, with rows counted from the top of the piece. */
-static vv_difference update_column(const vv_ranged *self, const vv_piece *piece, vv_wide x,
-                                   uint64_t *born, const uint64_t *kept, bool on_edge) {
+static vv_difference update_column(const vv_ranged *self, const vv_piece *piece, size_t column,
+                                   const uint64_t *born, const uint64_t *kept) {
     vv_difference all = {0};
-    vv_key key = vv_zone_of(x, piece->top);
-    int top = (int)(piece->top & (VV_ZONE - 1));
+    vv_key key = {piece->zone.x + (int64_t)column, piece->zone.y};
+    int top = piece->top;
     for (int done = 0, rows; done < piece->rows; done += rows, top = 0, key.y++) {
         rows = VV_MIN(piece->rows - done, VV_ZONE - top);
-        if (on_edge)
-            vv_patch_clip(x, piece->top + done, born + done, rows, self->agenda.area);
         vv_difference part = self->kernels->range->update(
             vv_block(&self->now, vv_directory_find(&self->now.directory, key)),
             vv_block(&self->before, vv_directory_find(&self->before.directory, key)),
@@ -106,17 +114,16 @@ void vv_piece_step(void *ranged, size_t index, unsigned worker) {
     for (int live = 0; live < 2; live++)
         sums->verdicts[live] = (uint64_t *)(space + at.verdicts[live]);
 
-    vv_rect cells = vv_rect_at(piece->left, piece->top, piece->columns * VV_ZONE, piece->rows);
     memset(space, 0, at.verdicts[0]);
-    gather(self, sums, cells);
+    gather(self, sums, piece);
     if (!self->kernels->range->judge(&plan->stencil, plan->conditions[self->odd], sums,
                                      &self->engine.context->cancelled)) {
         atomic_store_explicit(&self->abandoned, true, memory_order_relaxed);
         return;
     }
-    bool on_edge = !vv_rect_holds(self->agenda.area, cells);
+    if (self->agenda.grid.topology != VV_OPEN)
+        clip_births(&self->agenda, piece, sums->verdicts[0]);
     for (size_t i = 0; i < sums->columns; i++)
         self->differences[piece->first_column + i] = update_column(
-            self, piece, piece->left + (vv_wide)i * VV_ZONE, sums->verdicts[0] + i * sums->rows,
-            sums->verdicts[1] + i * sums->rows, on_edge);
+            self, piece, i, sums->verdicts[0] + i * sums->rows, sums->verdicts[1] + i * sums->rows);
 }

@@ -112,8 +112,8 @@ static vivace_status make_shape(vv_context *context, weights w, vv_range_plan *p
 /* ---- Choosing the sums ---- */
 
 static double cost_of_summing(const vv_stencil *stencil) {
-    return 1.0 + stencil->inputs + 4.0 * ((stencil->stride > 0) + stencil->twice) +
-           (1 << stencil->slope_count);
+    double along_rows = (stencil->stride == 1 ? 2 : 3 * stencil->stride) + 6 * stencil->twice;
+    return stencil->inputs + along_rows + (1 << stencil->slope_count);
 }
 
 static void choose_sums(weights model, vv_stencil *best) {
@@ -128,7 +128,7 @@ static void choose_sums(weights model, vv_stencil *best) {
         stencil.slope_count = 0;
         for (unsigned rest = subset; rest; rest &= rest - 1)
             stencil.slopes[stencil.slope_count++] = SLOPES[__builtin_ctz(rest)];
-        for (unsigned across = 0; across < (stencil.inputs == 1 ? 4U : 3U); across++) {
+        for (unsigned across = 0; across < 4; across++) {
             stencil.stride = (across + 1) / 2;
             stencil.twice = across == 2;
             double cost = cost_of_summing(&stencil) * window_per_piece;

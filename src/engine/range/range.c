@@ -28,13 +28,13 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     self->now = self->before = vv_blocks_empty(context, engine->rule.states);
     VV_TRY(vv_range_plan_make(context, &engine->rule, &self->plan));
     vv_agenda_init(&self->agenda, context, &self->plan, engine->rule.grid);
+    vv_rect grid = vv_grid_rect(engine->rule.grid);
     size_t count = cells->blocks.directory.count;
     if (self->plan.fills_grid)
-        count =
-            (size_t)(vv_rect_area(vv_rect_grow(self->agenda.area, VV_ZONE)) / VV_ZONE / VV_ZONE);
+        count = (size_t)(vv_rect_area(vv_rect_grow(grid, VV_ZONE)) / VV_ZONE / VV_ZONE);
     VV_TRY(vv_directory_reserve(&self->now.directory, count));
     VV_TRY(vv_directory_reserve(&self->before.directory, count));
-    return write_cells(engine, self->agenda.area, &cells->blocks);
+    return write_cells(engine, grid, &cells->blocks);
 }
 
 static void release(vv_engine *engine) {
@@ -49,14 +49,14 @@ static void release(vv_engine *engine) {
 
 /* ---- Stepping ---- */
 
-static vv_rect bounds_of_block(const vv_blocks *blocks, uint32_t id) {
-    vv_rect zone = vv_block_rect(blocks, id);
-    vv_rect bounds = VV_NOWHERE;
+static vivace_status wake_block(vv_agenda *agenda, const vv_blocks *blocks, uint32_t id) {
+    vv_rect cells = VV_NOWHERE;
     for (size_t plane = 0; plane < blocks->planes; plane++)
-        bounds =
-            vv_rect_join(bounds, vv_patch_bounds(zone.left, zone.top,
-                                                 vv_block(blocks, id) + plane * VV_ZONE, VV_ZONE));
-    return bounds;
+        cells = vv_rect_join(
+            cells, vv_patch_bounds(0, 0, vv_block(blocks, id) + plane * VV_ZONE, VV_ZONE));
+    if (vv_rect_is_empty(cells))
+        return VIVACE_OK;
+    return vv_agenda_wake_around(agenda, blocks->directory.keys[id], vv_region_of(cells));
 }
 
 static void free_empty_blocks(vv_blocks *blocks) {
@@ -80,11 +80,11 @@ static void tidy(vv_ranged *self) {
 
 static vivace_status wake_everything(vv_ranged *self) {
     if (self->plan.fills_grid)
-        return vv_agenda_wake_around(&self->agenda, self->agenda.area);
+        return vv_agenda_wake_around(&self->agenda, (vv_key){0, 0}, self->agenda.area);
     const vv_blocks *const both[] = {&self->now, &self->before};
     for (size_t i = 0; i < VV_COUNT(both); i++)
         for (uint32_t id = 1; id < both[i]->directory.end; id++)
-            VV_TRY(vv_agenda_wake_around(&self->agenda, bounds_of_block(both[i], id)));
+            VV_TRY(wake_block(&self->agenda, both[i], id));
     return VIVACE_OK;
 }
 
@@ -98,21 +98,19 @@ static vivace_status wake_changes(vv_ranged *self, const vv_piece *piece) {
         while (last + 1 < piece->columns && changed[last + 1].top == changed[first].top &&
                changed[last + 1].bottom == changed[first].bottom)
             last++;
-        int left = first * VV_ZONE + __builtin_ctzll(changed[first].columns);
-        int right = (last + 1) * VV_ZONE - __builtin_clzll(changed[last].columns);
-        VV_TRY(vv_agenda_wake_around(
-            &self->agenda, (vv_rect){piece->left + left, piece->top + changed[first].top,
-                                     piece->left + right, piece->top + changed[first].bottom}));
+        vv_region cells = {first * VV_ZONE + __builtin_ctzll(changed[first].columns),
+                           piece->top + changed[first].top,
+                           (last + 1) * VV_ZONE - __builtin_clzll(changed[last].columns),
+                           piece->top + changed[first].bottom};
+        VV_TRY(vv_agenda_wake_around(&self->agenda, piece->zone, cells));
     }
     return VIVACE_OK;
 }
 
 static vivace_status add_blocks_under(vv_blocks *blocks, const vv_piece *piece) {
-    vv_key first = vv_zone_of(piece->left, piece->top);
-    vv_key last = vv_zone_of(piece->left, piece->top + piece->rows - 1);
-    for (int64_t y = first.y; y <= last.y; y++)
-        for (int64_t x = first.x; x < first.x + piece->columns; x++)
-            if (!vv_blocks_touch(blocks, (vv_key){x, y}))
+    for (int y = 0; y * VV_ZONE < piece->top + piece->rows; y++)
+        for (int x = 0; x < piece->columns; x++)
+            if (!vv_blocks_touch(blocks, (vv_key){piece->zone.x + x, piece->zone.y + y}))
                 return VIVACE_NO_MEMORY;
     return VIVACE_OK;
 }

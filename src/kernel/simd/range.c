@@ -1,7 +1,8 @@
 /* The kernels of kernel/range.h. */
 #include "kernel/range.h"
 
-#include "base/bits.h"
+#include <string.h>
+
 #include "kernel/simd/range_lanes.h"
 #include "pattern/blocks.h"
 
@@ -29,36 +30,55 @@ static void gather(const uint64_t *zone, unsigned planes, unsigned state, int to
 typedef struct summing {
     size_t pitch; /* bytes in a row */
     size_t rows;
+    uint32_t count; /* this or the first carry is in use */
     vv_word carries[2];
 } summing;
 
-/* Fills rows with the inputs' values, summed along the rows. With `stacked`, adds the row above. */
+/* Fills rows with the inputs' values, summed along the rows. */
 VV_INLINE void spread_rows(const vv_stencil *stencil, const vv_window_sums *sums, summing *done,
-                           size_t end, unsigned inputs, unsigned stride, bool stacked,
-                           unsigned bytes) {
+                           size_t end, unsigned inputs, unsigned stride, unsigned bytes) {
     const unsigned lanes = VV_VECTOR_BYTES / bytes;
     const vv_window_sums own = *sums; /* which the stores below cannot be thought to change */
-    const size_t pitch = done->pitch;
     vv_word values[VV_MAX_INPUTS];
-    for (unsigned i = 0; i < inputs; i++)
+    for (unsigned i = 0; i < VV_MAX_INPUTS; i++)
         values[i] = vv_splat_lanes((uint32_t)stencil->input_values[i], bytes);
     vv_word carry = done->carries[0];
-    uint8_t *to = own.table + done->rows * pitch;
+    vv_word *to = (vv_word *)(own.table + done->rows * done->pitch);
     for (size_t row = done->rows; row < end; row++) {
         const uint64_t *bits = own.inputs + row;
-        for (size_t column = 0; column < own.window_columns; column++, bits += own.column_words) {
-            VV_UNROLLED for (unsigned x = 0; x < VV_ZONE; x += lanes, to += VV_VECTOR_BYTES) {
+        for (size_t column = 0; column < own.window_columns; column++, bits += own.column_words)
+            for (unsigned x = 0; x < VV_ZONE; x += lanes) {
                 vv_word word = vv_where(bits[0] >> x, values[0], bytes);
                 for (unsigned i = 1; i < inputs; i++)
                     word = vv_plus(word, vv_where(bits[i * own.input_words] >> x, values[i], bytes),
                                    bytes);
-                if (stride)
-                    word = vv_running_sums(word, &carry, stride, bytes);
+                *to++ = stride ? vv_running_sums(word, &carry, stride, bytes) : word;
+            }
+    }
+    done->carries[0] = carry;
+}
+
+/* The same for the usual case: live cells are counted, one by one. `stacked` adds the row above. */
+VV_INLINE void count_rows(const vv_window_sums *sums, summing *done, size_t end, bool stacked,
+                          unsigned bytes) {
+    const vv_window_sums own = *sums;
+    const size_t pitch = done->pitch;
+    uint32_t count = done->count;
+    uint8_t *to = own.table + done->rows * pitch;
+    for (size_t row = done->rows; row < end; row++) {
+        const uint64_t *bits = own.inputs + row;
+        for (size_t column = 0; column < own.window_columns; column++, bits += own.column_words) {
+            vv_word counts[VV_ZONE / VV_VECTOR_BYTES];
+            vv_word before = vv_splat_lanes(count, bytes);
+            count += vv_running_counts(*bits, counts);
+            VV_UNROLLED for (unsigned x = 0; x < VV_ZONE; x += VV_VECTOR_BYTES / bytes) {
+                vv_word word = vv_plus(before, vv_widen((uint8_t *)counts + x, bytes), bytes);
                 *(vv_word *)to = stacked ? vv_plus(word, vv_load(to - pitch), bytes) : word;
+                to += VV_VECTOR_BYTES;
             }
         }
     }
-    done->carries[0] = carry;
+    done->count = count;
 }
 
 /* Sums along all the slopes in one pass, by inclusion and exclusion. */
@@ -86,18 +106,21 @@ VV_INLINE void sum_rows(const vv_stencil *stencil, const vv_window_sums *sums, s
     uint8_t *first = sums->table + done->rows * done->pitch;
     uint8_t *last = sums->table + end * done->pitch;
     unsigned slopes = stencil->slope_count;
-    if (stencil->inputs != 1) {
-        spread_rows(stencil, sums, done, end, stencil->inputs, stencil->stride == 1, false, bytes);
-    } else if (stencil->stride == 1 && !stencil->twice && slopes == 1 &&
-               stencil->slopes[0].dx == 0 && stencil->slopes[0].dy == 1) {
-        spread_rows(stencil, sums, done, end, 1, 1, true, bytes);
+    bool counting = stencil->inputs == 1 && stencil->input_values[0] == 1 && stencil->stride == 1;
+    if (counting && !stencil->twice && slopes == 1 && stencil->slopes[0].dx == 0 &&
+        stencil->slopes[0].dy == 1) {
+        count_rows(sums, done, end, true, bytes);
         slopes = 0;
+    } else if (counting) {
+        count_rows(sums, done, end, false, bytes);
     } else if (stencil->stride == 1) {
-        spread_rows(stencil, sums, done, end, 1, 1, false, bytes);
+        spread_rows(stencil, sums, done, end, stencil->inputs, 1, bytes);
     } else if (stencil->stride == 2) {
-        spread_rows(stencil, sums, done, end, 1, 2, false, bytes);
+        spread_rows(stencil, sums, done, end, stencil->inputs, 2, bytes);
+    } else if (stencil->inputs == 1) {
+        spread_rows(stencil, sums, done, end, 1, 0, bytes);
     } else {
-        spread_rows(stencil, sums, done, end, 1, 0, false, bytes);
+        spread_rows(stencil, sums, done, end, stencil->inputs, 0, bytes);
     }
     if (stencil->twice) {
         vv_word carry = done->carries[1];

@@ -1,8 +1,7 @@
 /* Vectors of counts. The lane size, `bytes`, is a constant wherever these are inlined. */
 #pragma once
 
-#include <string.h>
-
+#include "base/bits.h"
 #include "kernel/simd/vector.h"
 
 typedef uint8_t vv_word8 __attribute__((vector_size(VV_VECTOR_BYTES), may_alias));
@@ -32,7 +31,32 @@ VV_INLINE uint64_t vv_lane_ones(unsigned bytes) {
 }
 
 VV_INLINE vv_word vv_splat_lanes(uint32_t value, unsigned bytes) {
-    return vv_splat((value & UINT32_MAX >> (32 - 8 * bytes)) * vv_lane_ones(bytes));
+    return bytes == 1   ? (vv_word)((vv_word8){0} + (uint8_t)value)
+           : bytes == 2 ? (vv_word)((vv_word16){0} + (uint16_t)value)
+                        : (vv_word)((vv_word32){0} + value);
+}
+
+/* Byte i comes from the place `sources[i]` within its own 16 bytes. */
+VV_INLINE vv_word vv_shuffle_bytes(vv_word word, vv_word sources) {
+#if VV_X86_BYTES == 64
+    return (vv_word)_mm512_shuffle_epi8((__m512i)word, (__m512i)sources);
+#elif VV_X86_BYTES == 32
+    return (vv_word)_mm256_shuffle_epi8((__m256i)word, (__m256i)sources);
+#else
+    vv_word8 shuffled;
+    for (unsigned i = 0; i < VV_VECTOR_BYTES; i++)
+        shuffled[i] = ((vv_word8)word)[i / 16 * 16 + ((vv_word8)sources)[i]];
+    return (vv_word)shuffled;
+#endif
+}
+
+/* Fills the 64 bits number i with copies of byte i. */
+VV_INLINE vv_word vv_spread_bytes(uint64_t bytes) {
+    vv_word copies;
+    VV_UNROLLED for (unsigned i = 0; i < LANES_64; i++) {
+        copies[i] = (VV_X86_BYTES >= 32 ? i : bytes >> 8 * i & 0xFF) * vv_lane_ones(1);
+    }
+    return VV_X86_BYTES >= 32 ? vv_shuffle_bytes(vv_splat(bytes), copies) : copies;
 }
 
 /* Lane i is that of `values` if bit i is set, and otherwise 0. */
@@ -43,25 +67,15 @@ VV_INLINE vv_word vv_where(uint64_t bits, vv_word values, unsigned bytes) {
                                   : _mm512_maskz_mov_epi32((__mmask16)bits, (__m512i)values));
 #else
     /* Each lane gets a copy of the lane's worth of bits that has its own. */
-    unsigned lane_bits = 8 * bytes;
-    unsigned per_word = 8 / bytes;
-    vv_word copies;
+    const unsigned lane_bits = 8 * bytes;
     vv_word own = {0};
-    VV_UNROLLED for (unsigned i = 0; i < LANES_64; i++) {
-        unsigned skipped = i * per_word / lane_bits * lane_bits;
-        copies[i] = (bits >> skipped & UINT64_MAX >> (64 - lane_bits)) * vv_lane_ones(bytes);
-        VV_UNROLLED for (unsigned lane = 0; lane < per_word; lane++) {
-            own[i] |= UINT64_C(1) << (lane * lane_bits + i * per_word + lane - skipped);
-        }
+    vv_word copies = bytes == 1 ? vv_spread_bytes(bits) : vv_splat_lanes((uint32_t)bits, bytes);
+    VV_UNROLLED for (unsigned lane = 0; lane < VV_VECTOR_BYTES / bytes; lane++) {
+        unsigned word = lane * bytes / 8;
+        own[word] |= UINT64_C(1) << (lane * lane_bits % 64 + lane % lane_bits);
+        if (bytes == 2 && lane >= lane_bits)
+            copies[word] = (bits >> lane_bits & UINT16_MAX) * vv_lane_ones(bytes);
     }
-#if VV_X86_BYTES == 32
-    if (bytes == 1)
-        copies = (vv_word)_mm256_shuffle_epi8(_mm256_set1_epi32((int)bits),
-                                              (__m256i)((vv_word){0, 1, 2, 3} * vv_lane_ones(1)));
-    else
-        copies =
-            (vv_word)(bytes == 2 ? _mm256_set1_epi16((short)bits) : _mm256_set1_epi32((int)bits));
-#endif
     return VV_LANEWISE(copies & own, ==, own, bytes) & values;
 #endif
 }
@@ -76,11 +90,7 @@ VV_INLINE vv_word vv_spread_last(vv_word word, unsigned unit) {
         sources[i] = (UINT64_C(0x0706050403020100) >> (64 - 8 * unit)) * vv_lane_ones(unit) +
                      i % 2 * 8 * vv_lane_ones(1);
     }
-#endif
-#if VV_X86_BYTES == 64
-    return (vv_word)_mm512_shuffle_epi8((__m512i)word, (__m512i)sources);
-#elif VV_X86_BYTES == 32
-    return (vv_word)_mm256_shuffle_epi8((__m256i)word, (__m256i)sources);
+    return vv_shuffle_bytes(word, sources);
 #else
     word >>= 64 - 8 * unit;
     VV_UNROLLED for (unsigned filled = unit; filled < 8; filled *= 2) {
@@ -96,13 +106,61 @@ VV_INLINE vv_word vv_move_up(vv_word word, unsigned lanes) {
     return (vv_word)vv_pick((vv_word32){0}, (vv_word32)word, numbers + (LANES_32 - 2 * lanes));
 }
 
+/* Running sums within each 64 bits, of the lanes that are `unit` bytes apart. */
+VV_INLINE vv_word vv_short_sums(vv_word word, unsigned unit, unsigned bytes) {
+    VV_UNROLLED for (unsigned reach = unit; reach < 8; reach *= 2) {
+        word = vv_plus(word, word << 8 * reach, bytes);
+    }
+    return word;
+}
+
+/* Byte i of `counts` becomes the number of set bits up to bit i. Returns the last of them. The
+ * scalar units, which would be idle, count the whole bytes. */
+VV_INLINE uint32_t vv_running_counts(uint64_t bits, vv_word counts[64 / VV_VECTOR_BYTES]) {
+    const uint64_t ones = vv_lane_ones(1);
+    uint64_t totals = bits;
+    VV_COUNT_IN_BYTES(totals);
+    totals *= ones;
+    VV_UNROLLED for (unsigned x = 0; x < 64; x += VV_VECTOR_BYTES) {
+        vv_word cells = vv_where(bits >> x, vv_splat(ones), 1);
+        if (VV_X86_BYTES == 64)
+            cells *= ones;
+        else
+            cells = vv_short_sums(cells, 1, 1);
+        counts[x / VV_VECTOR_BYTES] = cells + vv_spread_bytes(totals << 8 >> x);
+    }
+    return (uint32_t)(totals >> 56);
+}
+
+/* A vector's worth of bytes, one to a lane. */
+VV_INLINE vv_word vv_widen(const uint8_t *narrow, unsigned bytes) {
+    if (bytes == 1)
+        return vv_load(narrow);
+#if VV_X86_BYTES == 64
+    return (vv_word)(bytes == 2 ? _mm512_cvtepu8_epi16(*(const __m256i *)narrow)
+                                : _mm512_cvtepu8_epi32(*(const __m128i *)narrow));
+#elif VV_X86_BYTES == 32
+    return (vv_word)(bytes == 2 ? _mm256_cvtepu8_epi16(*(const __m128i *)narrow)
+                                : _mm256_cvtepu8_epi32(_mm_loadu_si64(narrow)));
+#elif VV_X86_BYTES == 16
+    __m128i zero = _mm_setzero_si128();
+    return (vv_word)(bytes == 2 ? _mm_unpacklo_epi8(_mm_loadu_si64(narrow), zero)
+                                : _mm_unpacklo_epi16(
+                                      _mm_unpacklo_epi8(_mm_loadu_si32(narrow), zero), zero));
+#else
+    vv_word16 halves = {0};
+    VV_UNROLLED for (unsigned i = 0; i < VV_VECTOR_BYTES / bytes; i++) {
+        halves[i * bytes / 2] = narrow[i];
+    }
+    return (vv_word)halves;
+#endif
+}
+
 /* The running sums of every `stride`th lane. `carry` brings in and takes on those of the vectors
  * before, and depends on its last value through one addition only. */
 VV_INLINE vv_word vv_running_sums(vv_word word, vv_word *carry, unsigned stride, unsigned bytes) {
     unsigned unit = stride * bytes;
-    VV_UNROLLED for (unsigned reach = unit; reach < 8; reach *= 2) {
-        word = vv_plus(word, word << 8 * reach, bytes);
-    }
+    word = vv_short_sums(word, unit, bytes);
     vv_word own = vv_spread_last(word, unit);
     vv_word totals = own;
     VV_UNROLLED for (unsigned lanes = 1; lanes < LANES_64; lanes *= 2) {
