@@ -137,9 +137,10 @@ vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule) {
     }
     vv_rule *current = &reader->pattern->rule;
     reader->rule_line = vv_source_line(&reader->source);
-    if (status != VIVACE_OK || strcmp(parsed.text, current->text) == 0)
+    if (status != VIVACE_OK || (strcmp(parsed.text, current->text) == 0 && current->tree))
         return status;
-    if (reader->begun && (current->states > 2 || parsed.states > 2 || current->tree))
+    if (reader->begun && strcmp(parsed.text, current->text) != 0 &&
+        (current->states > 2 || parsed.states > 2 || current->tree))
         return VV_REFUSE(reader, "the rule %s must come before the cells", vv_quote(rule).text);
     *current = parsed;
     return VIVACE_OK;

@@ -16,13 +16,15 @@ static const struct {
 } KINDS[] = {{".rule", NULL}, {".table", "TABLE"}, {".tree", "TREE"}};
 
 vv_text vv_rule_name(const vv_rule *rule) {
+    if (rule->common_name[0])
+        return vv_text_of(rule->common_name);
     return (vv_text){rule->text, strchrnul(rule->text, ':')};
 }
 
 bool vv_opens_rule_file(vv_text text, const vv_rule *rule) {
     vv_text line = vv_first_line(text);
     vv_text name = vv_rule_name(rule);
-    if (rule->family != VV_TREE || !vv_text_take(&line, "@RULE"))
+    if ((rule->family != VV_TREE && !rule->common_name[0]) || !vv_text_take(&line, "@RULE"))
         return false;
     vv_text_take_last(&line, "[/code]");
     line = vv_text_trim(line);
@@ -143,16 +145,49 @@ static vivace_status refuse_missing(vv_context *context, vv_rule_places places, 
     return VIVACE_BAD_INPUT;
 }
 
+/* Leaves the rule without a tree if no place has a file for it. */
+static vivace_status search_places(vv_context *context, vv_rule_places places, vv_rule *rule) {
+    if (places.embedded && vv_opens_rule_file(places.embedded->text, rule))
+        return compile(context, places.embedded, true, rule);
+    /* Without its file, a common name would reopen as another rule. */
+    if (places.folder)
+        VV_TRY(search(context, vv_text_of(places.folder), rule->common_name[0], rule));
+    if (places.pattern && !rule->tree)
+        VV_TRY(search(context, folder_of(places.pattern), true, rule));
+    return VIVACE_OK;
+}
+
+/* A file takes over a common name, as in Golly, unless it only spells that rule out. The cells
+ * have by now been read for the common rule's states, so it must have as many. */
+static vivace_status prefer_file(vv_context *context, vv_rule_places places, vv_rule *rule) {
+    vv_rule found = *rule;
+    VV_TRY(search_places(context, places, &found));
+    if (!found.tree)
+        return VIVACE_OK;
+    vv_map map = found.states == 2 ? vv_rule_tree_map(found.tree) : (vv_map){0};
+    bool same = found.states == 2 && memcmp(&map, &rule->maps[0], sizeof map) == 0;
+    if (found.states == rule->states && !same) {
+        *rule = (vv_rule){
+            .family = VV_TREE, .states = found.states, .grid = found.grid, .tree = found.tree};
+        stpcpy(stpcpy(rule->text, found.common_name), strchrnul(found.text, ':'));
+        return VIVACE_OK;
+    }
+    vv_rule_tree_release(context, found.tree);
+    if (found.states == rule->states)
+        return VIVACE_OK;
+    return VV_FAIL(context, VIVACE_BAD_INPUT,
+                   "%s is the common name of %s, and also of a rule file with %u states; rename "
+                   "that, or write the rule out",
+                   vv_quote(vv_rule_name(rule)).text, rule->text, found.states);
+}
+
 vivace_status vv_rule_load(vv_context *context, vv_rule_places places, vv_rule *rule) {
+    if (rule->common_name[0])
+        return prefer_file(context, places, rule);
     if (rule->family != VV_TREE || rule->tree)
         return VIVACE_OK;
     vv_text name = vv_rule_name(rule);
-    if (places.embedded && vv_opens_rule_file(places.embedded->text, rule))
-        return compile(context, places.embedded, true, rule);
-    if (places.folder)
-        VV_TRY(search(context, vv_text_of(places.folder), false, rule));
-    if (places.pattern && !rule->tree)
-        VV_TRY(search(context, folder_of(places.pattern), true, rule));
+    VV_TRY(search_places(context, places, rule));
     if (rule->tree)
         return VIVACE_OK;
     const char *built_in = vv_rule_file_built_in(name);

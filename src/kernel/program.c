@@ -33,18 +33,6 @@ bool vv_program_counts(const vv_rule *rule) {
     return rule->family != VV_TREE && vv_map_only_counts(&rule->maps[0], outcomes);
 }
 
-static vv_map map_of_tree(const vv_rule_tree *tree) {
-    vv_map map = {0};
-    for (unsigned i = 0; i < 512; i++) {
-        uint8_t cells[9];
-        for (unsigned cell = 0; cell < 9; cell++)
-            cells[cell] = i >> (8 - cell) & 1;
-        uint64_t next = vv_rule_tree_next(tree->entries, tree->root, tree->neighbours, cells, 3);
-        map.bits[i / 64] |= next << i % 64;
-    }
-    return map;
-}
-
 void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are lines_are) {
     *program = (vv_program){.family = rule->family,
                             .states = rule->states,
@@ -59,7 +47,7 @@ void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are line
     } else if (rule->family != VV_TREE) {
         prepare_step(&steps[0], &rule->maps[0], lines_are);
     } else if (rule->states == 2) {
-        vv_map map = map_of_tree(rule->tree);
+        vv_map map = vv_rule_tree_map(rule->tree);
         prepare_step(&steps[0], &map, lines_are);
         program->family = VV_BINARY;
     }

@@ -198,6 +198,9 @@ static vivace_status read_rule(const vv_parser *p, vv_text text, vv_rule *rule) 
     if (vv_text_is(text, "JvN29") || vv_text_is(text, "Nobili32") || vv_text_is(text, "Hutton32"))
         return vv_lacking(p, "von Neumann's 29-state rule and its variants");
     vivace_status status = read_notation(p, text, rule);
+    if (status == VIVACE_OK && vv_rule_named(text) && is_file_name(text) &&
+        vv_text_size(text) <= VV_MAX_COMMON_NAME)
+        memcpy(rule->common_name, text.at, vv_text_size(text));
     if (status == VIVACE_OK || !is_file_name(text))
         return status;
     *rule = (vv_rule){.family = VV_TREE, .states = MAX_STATES, .grid = rule->grid};

@@ -4,7 +4,7 @@
 
 #include "rule/grid.h"
 
-enum { VV_MAX_RULE_TEXT = 2000 };
+enum { VV_MAX_RULE_TEXT = 2000, VV_MAX_COMMON_NAME = 40 };
 
 typedef enum vv_family {
     VV_BINARY, /* two states, and `maps` is all there is */
@@ -42,6 +42,8 @@ typedef struct vv_rule {
     bool life_like;
     uint16_t birth, survival;
 
+    char common_name[VV_MAX_COMMON_NAME +
+                     1];             /* as it was written, if a rule file could have it too */
     struct vv_rule_tree *tree;       /* NULL until the rule's file has been loaded */
     char text[VV_MAX_RULE_TEXT + 1]; /* canonical, with the grid */
 } vv_rule;

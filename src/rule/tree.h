@@ -50,3 +50,6 @@ VV_INLINE uint8_t vv_rule_tree_next(const uint32_t *entries, uint32_t root, unsi
                                     const uint8_t *cells, size_t stride) {
     return vv_rule_tree_walk(entries, root, neighbours, cells, 1, stride);
 }
+
+/* A tree of two states, as a table. */
+vv_map vv_rule_tree_map(const vv_rule_tree *tree);

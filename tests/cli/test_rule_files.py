@@ -131,3 +131,13 @@ def test_gollys_rules_run_as_in_golly(vivace, path):
     )
     write("shelf/Copy.rule", text.replace(f"@RULE {path.stem}", "@RULE Copy"))
     assert_as_in_golly(vivace, "Copy", states, "shelf", random.Random(path.stem))
+
+
+def test_a_file_takes_over_a_common_name(vivace):
+    pattern = b"x = 1, y = 1, rule = Maze\no!\n"
+    frozen = b"@RULE Maze\n@TABLE\nn_states:%d\nneighborhood:Moore\nsymmetries:none\n"
+    assert vivace.json("run - -n 1", pattern)["population"] == 0
+    saved = vivace.output("run - -n 1 -o -", pattern + frozen % 2)
+    resumed = vivace.json("run - -n 1", saved)
+    assert (resumed["rule"], resumed["population"]) == ("Maze", 1)
+    assert "rename" in vivace.refusal(1, "run - -n 1", pattern + frozen % 3)

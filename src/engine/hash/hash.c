@@ -14,7 +14,7 @@
 enum { FIRST_EXPONENT = 8 };
 
 static const double PATIENT_STEP = 2;    /* seconds */
-static const double SOLO_SECONDS = 0.03; /* until then the store fits one core's caches */
+static const double SOLO_SECONDS = 0.1; /* until then the store is in one core's caches */
 static const double KEPT_SHARE = 0.35;   /* of the store, by a collection */
 static const double CROWDED_SHARE = 0.9;
 
