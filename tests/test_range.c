@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/range/plan.h"
 #include "support.h"
 
 static const char SHAPES[] = "MNC2BD+X*#HA3LG@W";
@@ -450,6 +451,30 @@ static void a_step_can_be_cancelled_half_way(void **state) {
     assert_recovers(universe, rule, rect);
 }
 
+/* ---- Costs ---- */
+
+static double cost_of(char shape, int range) {
+    char text[40];
+    vv_context context;
+    vv_context_init(&context);
+    vv_rule rule;
+    vv_range_plan plan = {0};
+    int length = snprintf(text, sizeof text, "R%d,C2,S1,B1,N%c", range, shape);
+    assert_int_equal(vv_rule_parse(&context, text, (size_t)length, &rule), VIVACE_OK);
+    assert_int_equal(vv_range_plan_make(&context, &rule, &plan), VIVACE_OK);
+    double cost = plan.summing_cost + plan.counting_cost;
+    vv_range_plan_release(&context, &plan);
+    return cost;
+}
+
+static void only_curves_cost_more_at_a_longer_range(void **state) {
+    (void)state;
+    for (const char *shape = "MNBD+X*#HA3L"; *shape; shape++)
+        assert_in_range(cost_of(*shape, 250), 1, cost_of(*shape, 20));
+    assert_in_range(cost_of('G', 50), 1, cost_of('G', 20));
+    assert_in_range(cost_of('C', 500), 1, 5 * 500);
+}
+
 /* ---- Texts ---- */
 
 static void rules_print_in_canonical_form(void **state) {
@@ -523,6 +548,7 @@ int main(void) {
         WITH_UNIVERSE(a_settled_pattern_runs_for_ever),
         cmocka_unit_test(running_out_of_memory_leaves_a_whole_generation),
         cmocka_unit_test(a_step_can_be_cancelled_half_way),
+        cmocka_unit_test(only_curves_cost_more_at_a_longer_range),
         WITH_UNIVERSE(rules_print_in_canonical_form),
         WITH_UNIVERSE(mistakes_are_named),
     };

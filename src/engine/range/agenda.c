@@ -25,8 +25,11 @@ void vv_agenda_init(vv_agenda *agenda, vv_context *context, const vv_range_plan 
                           .grid = grid,
                           .width_shift = VV_MAX(shift, LEAST_WIDTH_SHIFT),
                           .height_shift = shift};
-    if (grid.topology != VV_OPEN)
+    if (grid.topology != VV_OPEN) { /* a small grid should not be cut up at its centre */
         agenda->area = vv_region_of(vv_grid_rect(grid));
+        agenda->origin = vv_zone_of(agenda->area.left, agenda->area.top);
+        agenda->height_shift = VV_MAX(shift, LEAST_HEIGHT_SHIFT + (grid.height <= 2 * VV_ZONE));
+    }
     agenda->tiles = (vv_directory){.context = context,
                                    .item_size = sizeof(stretch) * (size_t)columns_in_tile(agenda)};
 }
@@ -43,7 +46,8 @@ static stretch join(stretch a, stretch b) {
 VV_INLINE vivace_status wake(vv_agenda *agenda, vv_key zone, vv_region rect) {
     const int width = 1 << agenda->width_shift;
     const int height = 1 << agenda->height_shift;
-    vv_key corner = {zone.x + (rect.left >> VV_ZONE_SHIFT), zone.y + (rect.top >> VV_ZONE_SHIFT)};
+    vv_key corner = {zone.x - agenda->origin.x + (rect.left >> VV_ZONE_SHIFT),
+                     zone.y - agenda->origin.y + (rect.top >> VV_ZONE_SHIFT)};
     vv_key first = {corner.x >> (agenda->width_shift - VV_ZONE_SHIFT),
                     corner.y >> (agenda->height_shift - VV_ZONE_SHIFT)};
     /* From here on, in cells from the corner of the tile at hand. */
@@ -86,6 +90,7 @@ static double cost_of(const vv_range_plan *plan, int columns, stretch rows) {
 static void cut_tile(vv_agenda *agenda, vv_key key, const stretch *columns) {
     const vv_range_plan *plan = agenda->plan;
     int count = columns_in_tile(agenda);
+    int zones_high = 1 << (agenda->height_shift - VV_ZONE_SHIFT);
     for (int first = 0, end; first < count; first = end) {
         end = first + 1;
         stretch rows = columns[first];
@@ -103,8 +108,8 @@ static void cut_tile(vv_agenda *agenda, vv_key key, const stretch *columns) {
             cost = together;
             end = next + 1;
         }
-        vv_key zone = {key.x * count + first,
-                       key.y * (1 << (agenda->height_shift - VV_ZONE_SHIFT)) + rows.top / VV_ZONE};
+        vv_key zone = {agenda->origin.x + key.x * count + first,
+                       agenda->origin.y + key.y * zones_high + rows.top / VV_ZONE};
         agenda->pieces[agenda->piece_count++] = (vv_piece){
             zone, rows.top % VV_ZONE, rows.bottom - rows.top, end - first, agenda->column_count};
         agenda->column_count += (size_t)(end - first);

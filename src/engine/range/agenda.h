@@ -31,6 +31,7 @@ typedef struct vv_agenda {
     vv_grid grid;
     vv_region area; /* of a bounded grid, from zone (0, 0) */
     vv_directory tiles;
+    vv_key origin;                      /* the first zone of tile (0, 0) */
     unsigned width_shift, height_shift; /* of a tile, in cells */
 
     vv_piece *pieces;

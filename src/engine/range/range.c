@@ -184,6 +184,13 @@ static vivace_status step(vv_ranged *self) {
     return VIVACE_OK;
 }
 
+static void start_afresh(vv_ranged *self) {
+    self->full_steps = FULL_STEPS;
+    self->tidy_at = 0;
+    vv_release(self->engine.context, self->spaces);
+    self->spaces = NULL;
+}
+
 static vivace_status advance(vv_engine *engine, vv_run *run) {
     vv_ranged *self = (vv_ranged *)engine;
     if (self->odd != run->odd)
@@ -191,9 +198,12 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
     self->odd = run->odd;
     while (vv_run_continues(run)) {
         vivace_status status = step(self);
+        if (status == VIVACE_NO_MEMORY) { /* empty blocks and work spaces may be to blame */
+            start_afresh(self);
+            status = step(self);
+        }
         if (status != VIVACE_OK) {
-            self->full_steps = FULL_STEPS;
-            self->tidy_at = 0;
+            start_afresh(self);
             return status;
         }
         vv_run_count(run, 1, seconds_of_step(self) + 50e-9);

@@ -213,37 +213,54 @@ VV_INLINE void judge_words(const vv_stencil *stencil, const vv_condition conditi
     }
 }
 
+VV_INLINE void judge_band(const vv_stencil *stencil, const vv_condition conditions[2],
+                          const vv_window_sums *sums, size_t top, unsigned bytes) {
+    const vv_window_sums own = *sums;
+    const vv_condition both[2] = {conditions[0], conditions[1]};
+    size_t pitch = own.window_columns * VV_ZONE * bytes;
+    const uint8_t *cells = own.table + (own.above + top) * pitch + own.left * bytes;
+    for (size_t first = top; first < own.columns * own.rows; first += own.rows) {
+        judge_words(stencil, both, cells, (ptrdiff_t)pitch, own.verdicts[0] + first,
+                    own.verdicts[1] + first, bytes);
+        cells += VV_ZONE * bytes;
+    }
+}
+
+/* Each lane size gets functions of its own: in one, the loops would run out of registers. */
+#define WITH_LANES_OF(bytes)                                                                       \
+    static void sum_rows_##bytes(const vv_stencil *stencil, const vv_window_sums *sums,            \
+                                 summing *done, size_t end) {                                      \
+        sum_rows(stencil, sums, done, end, bytes);                                                 \
+    }                                                                                              \
+    static void judge_band_##bytes(const vv_stencil *stencil, const vv_condition conditions[2],    \
+                                   const vv_window_sums *sums, size_t top) {                       \
+        judge_band(stencil, conditions, sums, top, bytes);                                         \
+    }
+WITH_LANES_OF(1)
+WITH_LANES_OF(2)
+WITH_LANES_OF(4)
+
 /* Sums and counts by turns, so that a short range finds its rows in the nearest cache. */
-VV_INLINE bool judge_in(const vv_stencil *stencil, const vv_condition conditions[2],
-                        const vv_window_sums *sums, const atomic_bool *cancelled, unsigned bytes) {
+static bool judge(const vv_stencil *stencil, const vv_condition conditions[2],
+                  const vv_window_sums *sums, const atomic_bool *cancelled) {
+    static __typeof__(sum_rows_1) *const SUM_ROWS[] = {sum_rows_1, sum_rows_2, sum_rows_4};
+    static __typeof__(judge_band_1) *const JUDGE_BAND[] = {judge_band_1, judge_band_2,
+                                                           judge_band_4};
+    unsigned bytes = stencil->lane_bytes;
     summing done = {.pitch = sums->window_columns * VV_ZONE * bytes};
     for (size_t top = 0; top < sums->rows; top += VV_BAND) {
         if (atomic_load_explicit(cancelled, memory_order_relaxed))
             return false;
         size_t needed = sums->window_rows - sums->rows + top + VV_BAND;
         while (done.rows < needed)
-            sum_rows(stencil, sums, &done, VV_MIN(needed, done.rows + 4 * VV_BAND), bytes);
-        const uint8_t *cells = sums->table + (sums->above + top) * done.pitch + sums->left * bytes;
-        for (size_t column = 0; column < sums->columns; column++) {
-            size_t first = column * sums->rows + top;
-            judge_words(stencil, conditions, cells + column * VV_ZONE * bytes,
-                        (ptrdiff_t)done.pitch, sums->verdicts[0] + first, sums->verdicts[1] + first,
-                        bytes);
-        }
+            SUM_ROWS[bytes / 2](stencil, sums, &done, VV_MIN(needed, done.rows + 4 * VV_BAND));
+        JUDGE_BAND[bytes / 2](stencil, conditions, sums, top);
     }
-    return true;
-}
-
-static bool judge(const vv_stencil *stencil, const vv_condition conditions[2],
-                  const vv_window_sums *sums, const atomic_bool *cancelled) {
-    bool whole = stencil->lane_bytes == 1   ? judge_in(stencil, conditions, sums, cancelled, 1)
-                 : stencil->lane_bytes == 2 ? judge_in(stencil, conditions, sums, cancelled, 2)
-                                            : judge_in(stencil, conditions, sums, cancelled, 4);
     for (int live = 0; live < 2; live++)
         for (size_t i = 0; conditions[live].opposite && i < sums->columns * sums->rows;
              i += LANES_64)
             *(vv_word *)(sums->verdicts[live] + i) ^= UINT64_MAX;
-    return whole;
+    return true;
 }
 
 /* ---- Updating ---- */
