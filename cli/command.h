@@ -24,6 +24,12 @@ typedef enum option {
     OPTION_CHECKPOINT_EVERY,
     OPTION_DENSITY,
     OPTION_SEED,
+    OPTION_MAX_GENERATIONS,
+    OPTION_MAX_POPULATION,
+    OPTION_SOUPS,
+    OPTION_FIRST,
+    OPTION_SYMMETRY,
+    OPTION_CSV,
     OPTION_OUTPUT,
     OPTION_RULE,
     OPTION_RULES,
@@ -55,7 +61,7 @@ typedef struct command {
     exit_status (*perform)(struct session *session);
 } command;
 
-extern const command RUN_COMMAND, SOUP_COMMAND;
+extern const command RUN_COMMAND, SOUP_COMMAND, IDENTIFY_COMMAND;
 
 /* Prints the reason on standard error, and returns `status`. */
 exit_status complain(exit_status status, const char *format, ...)

@@ -6,7 +6,7 @@
 #include "arguments.h"
 #include "session.h"
 
-static const command *const COMMANDS[] = {&RUN_COMMAND, &SOUP_COMMAND, NULL};
+static const command *const COMMANDS[] = {&RUN_COMMAND, &SOUP_COMMAND, &IDENTIFY_COMMAND, NULL};
 
 exit_status complain(exit_status status, const char *format, ...) {
     char message[2 * VIVACE_INT_TEXT];
@@ -27,7 +27,7 @@ static void print_overview(FILE *to) {
                 "Usage: vivace COMMAND [OPTION...]\n\n",
                 to);
     for (const command *const *each = COMMANDS; *each; each++)
-        (void)fprintf(to, "  %-4s %-9s %s\n", (*each)->name, (*each)->operand, (*each)->summary);
+        (void)fprintf(to, "  %-8s %-9s %s\n", (*each)->name, (*each)->operand, (*each)->summary);
     (void)fputs("\nExamples:\n", to);
     for (const command *const *each = COMMANDS; *each; each++)
         (void)fprintf(to, "  %s\n", (*each)->example);

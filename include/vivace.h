@@ -134,6 +134,7 @@ VIVACE_API size_t vivace_memory_used(const vivace_universe *universe);
 
 /* These replace the pattern, rule, generation and comments. The content decides the format, and
  * gzip is undone. `rule` is NULL, or is used as if the file had named it in place of its own.
+ * An apgcode, such as xq4_153, works as the `data`, and as a `path` that names no file.
  * A rule file is looked for in the input, in `rules_dir` and beside `path`.
  * `name` stands for the input in messages. A descriptor is read from where it is and stays open. */
 VIVACE_API vivace_status vivace_load(vivace_universe *universe, const char *path, const char *rule);
@@ -268,6 +269,138 @@ VIVACE_API vivace_status vivace_advance_with_changes(vivace_universe *universe,
                                                      uint64_t generations,
                                                      const vivace_rect *within,
                                                      const vivace_change **changes, size_t *count);
+
+/* ---- Analysis ---------------------------------------------------------------------------- */
+
+#define VIVACE_DEFAULT_GENERATION_LIMIT 100000
+
+/* Past these, the answer is "unknown". A member left at 0 takes its default. */
+typedef struct vivace_limits {
+    uint64_t generations; /* at most 100,000,000 */
+    uint64_t population;  /* default 100,000 more than at the start, or 20,000 in a census */
+} vivace_limits;
+
+typedef enum vivace_kind {
+    VIVACE_UNKNOWN = 0,
+    VIVACE_DIES_OUT,
+    VIVACE_STILL_LIFE,
+    VIVACE_OSCILLATOR,
+    VIVACE_SPACESHIP,
+    VIVACE_GUN,
+    VIVACE_LINEAR_GROWTH /* other than a gun: a puffer, a rake, a wickstretcher */
+} vivace_kind;
+
+/* "still life", "dies out" and so on. */
+VIVACE_API const char *vivace_kind_name(vivace_kind kind);
+
+/* What does not apply is 0 or NULL. Generations count from the universe's current one. */
+typedef struct vivace_identity {
+    vivace_kind kind;
+    uint64_t onset; /* generations until it is periodic or dead, or its population's growth is */
+    uint64_t period;
+    int64_t dx, dy;  /* in a period */
+    uint64_t growth; /* cells gained in a period */
+    uint64_t min_population, max_population;
+    double heat;         /* cells that change in a generation, on average */
+    const char *speed;   /* such as "c/4 diagonal" or "(2,1)c/6" */
+    const char *apgcode; /* Catagolue's name for it */
+    const char *name;    /* the common one, in Life */
+    /* The smallest and largest rules in which it does the same: B/S, and isotropic. */
+    const char *min_rule, *max_rule, *min_isotropic_rule, *max_isotropic_rule;
+    const char *reason; /* why the kind is unknown */
+} vivace_identity;
+
+#define VIVACE_SAMPLES 3
+
+/* How often an object was found. */
+typedef struct vivace_tally {
+    const char *apgcode;
+    const char *name; /* or NULL */
+    uint64_t count;
+    size_t sample_count; /* in a census: the first soups that have it */
+    uint64_t samples[VIVACE_SAMPLES];
+} vivace_tally;
+
+typedef struct vivace_settlement {
+    bool settled;
+    /* If settled, the generations until the cells are exactly the final objects, each evolving
+     * alone for ever. Otherwise the generations that were run. */
+    uint64_t lifespan;
+    uint64_t population;         /* at that generation */
+    const vivace_tally *objects; /* the commonest first; if not settled, any that grow linearly */
+    size_t object_count;
+    const char *reason; /* why it has not settled, or NULL */
+} vivace_settlement;
+
+/* These two work on a copy, and leave the universe as it is. They take the cells in `selection`,
+ * alone on the open plane, or the whole pattern on its grid if that is NULL. `limits` may be NULL.
+ * Reaching a limit is an answer, not a failure. They report progress and can be cancelled.
+ * What the result points to belongs to the universe, until the next of these calls on it.
+ *
+ * vivace_settle() refuses a whole pattern on a bounded grid, where no ship escapes. */
+VIVACE_API vivace_status vivace_identify(vivace_universe *universe, const vivace_rect *selection,
+                                         const vivace_limits *limits, vivace_identity *identity);
+VIVACE_API vivace_status vivace_settle(vivace_universe *universe, const vivace_rect *selection,
+                                       const vivace_limits *limits, vivace_settlement *settlement);
+
+/* ---- Censuses ---------------------------------------------------------------------------- */
+
+/* A census counts the objects that soups settle into. The soups are Catagolue's: each is named by
+ * a seed followed by a decimal index. Its results depend only on which soups it has counted.
+ *
+ * A census borrows a universe for its rule, options, messages and vivace_cancel(). The universe
+ * must outlive it and keep that rule. Its cells play no part. */
+typedef struct vivace_census vivace_census;
+
+/* Catagolue's symmetries, counted from 0; NULL past the last. */
+VIVACE_API const char *vivace_symmetry_name(size_t index);
+
+/* Replaces the pattern by the soup of this name, such as "k_vivace17", at generation 0. The rule
+ * stays. `symmetry` may be NULL for "C1". */
+VIVACE_API vivace_status vivace_load_soup(vivace_universe *universe, const char *name,
+                                          const char *symmetry);
+
+/* A census of no soups. `seed` is up to 200 printable ASCII characters without blanks. `symmetry`
+ * and `limits` may be NULL. */
+VIVACE_API vivace_status vivace_census_create(vivace_universe *universe, const char *seed,
+                                              const char *symmetry, const vivace_limits *limits,
+                                              vivace_census **census);
+
+/* Accepts NULL. */
+VIVACE_API void vivace_census_destroy(vivace_census *census);
+
+/* Counts the soups from index `first` to `first + count - 1`, except those it has already. If
+ * cancelled it keeps the soups that it has finished, so the same call again does the rest. In its
+ * progress reports, `generation` is the number of soups in the census. */
+VIVACE_API vivace_status vivace_census_run(vivace_census *census, uint64_t first, uint64_t count);
+
+/* Adds another census with the same rule, symmetry, seed and limits, and no soup in common. */
+VIVACE_API vivace_status vivace_census_merge(vivace_census *census, const vivace_census *other);
+
+/* A census as bytes that are the same on every machine. The caller releases `*data` with free().
+ * Restoring makes a new census; it refuses damaged data, and a universe with another rule. */
+VIVACE_API vivace_status vivace_census_save(const vivace_census *census, char **data, size_t *size);
+VIVACE_API vivace_status vivace_census_restore(vivace_universe *universe, const void *data,
+                                               size_t size, vivace_census **census);
+
+typedef struct vivace_long_life {
+    uint64_t soup, lifespan;
+} vivace_long_life;
+
+typedef struct vivace_census_results {
+    const char *rule, *symmetry, *seed;
+    vivace_limits limits;
+    uint64_t soups;
+    uint64_t unsettled;          /* soups, each tallied under a name for its growth */
+    const vivace_tally *objects; /* the commonest first */
+    size_t object_count;
+    const vivace_long_life *longest; /* the longest-lived first */
+    size_t longest_count;
+} vivace_census_results;
+
+/* What the results point to belongs to the census, until the next call on it. */
+VIVACE_API vivace_status vivace_census_report(vivace_census *census,
+                                              vivace_census_results *results);
 
 /* ---- Sliding windows --------------------------------------------------------------------- */
 

@@ -3,7 +3,8 @@
 /* The ring of neighbours, so that a quarter turn is a rotation by two bits. */
 enum { N = 1, NE = 2, E = 4, SE = 8, S = 16, SW = 32, W = 64, NW = 128 };
 
-static const uint16_t RING[8] = {VV_N, VV_NE, VV_E, VV_SE, VV_S, VV_SW, VV_W, VV_NW};
+static const uint16_t RING[8] = {VV_AT_N, VV_AT_NE, VV_AT_E, VV_AT_SE,
+                                 VV_AT_S, VV_AT_SW, VV_AT_W, VV_AT_NW};
 
 /* For n or 8 - n neighbours: the letters, and one member of each letter's class. */
 static const struct {

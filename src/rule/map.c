@@ -26,7 +26,7 @@ void vv_map_substitute(const vv_map *map, vv_map steps[2]) {
 vv_map vv_map_of_wolfram(unsigned number) {
     vv_map map = {0};
     for (unsigned i = 0; i < VV_NEIGHBOURHOODS; i++)
-        vv_map_put(&map, i, (i & VV_CENTRE) || (number >> i / VV_NE & 1));
+        vv_map_put(&map, i, (i & VV_CENTRE) || (number >> i / VV_AT_NE & 1));
     return map;
 }
 
@@ -59,9 +59,10 @@ vivace_status vv_map_take_data(const vv_parser *p, vv_text *text, const char **d
 
 /* The number of a neighbourhood's bit in the data. */
 static unsigned place_of(unsigned neighbourhood, unsigned neighbours, vv_family family) {
-    static const uint16_t USUAL[] = {VV_NW, VV_N, VV_NE, VV_W, VV_CENTRE, VV_E, VV_SW, VV_S, VV_SE};
-    static const uint16_t UPENDED[] = {VV_SW, VV_S,  VV_SE, VV_W, VV_CENTRE,
-                                       VV_E,  VV_NW, VV_N,  VV_NE};
+    static const uint16_t USUAL[] = {VV_AT_NW, VV_AT_N,  VV_AT_NE, VV_AT_W, VV_CENTRE,
+                                     VV_AT_E,  VV_AT_SW, VV_AT_S,  VV_AT_SE};
+    static const uint16_t UPENDED[] = {VV_AT_SW, VV_AT_S,  VV_AT_SE, VV_AT_W, VV_CENTRE,
+                                       VV_AT_E,  VV_AT_NW, VV_AT_N,  VV_AT_NE};
     const uint16_t *order = neighbours == VV_HEXAGONAL && family == VV_BINARY ? UPENDED : USUAL;
     unsigned place = 0;
     for (size_t i = 0; i < VV_COUNT(USUAL); i++)

@@ -6,19 +6,19 @@
 
 /* The bits of a neighbourhood, and the sets of them that rules look at. */
 enum {
-    VV_SE = 1,
-    VV_S = 2,
-    VV_SW = 4,
-    VV_E = 8,
+    VV_AT_SE = 1,
+    VV_AT_S = 2,
+    VV_AT_SW = 4,
+    VV_AT_E = 8,
     VV_CENTRE = 16,
-    VV_W = 32,
-    VV_NE = 64,
-    VV_N = 128,
-    VV_NW = 256,
+    VV_AT_W = 32,
+    VV_AT_NE = 64,
+    VV_AT_N = 128,
+    VV_AT_NW = 256,
     VV_NEIGHBOURHOODS = 512,
-    VV_VON_NEUMANN = VV_N | VV_W | VV_E | VV_S,
-    VV_HEXAGONAL = VV_VON_NEUMANN | VV_NW | VV_SE,
-    VV_MOORE = VV_HEXAGONAL | VV_NE | VV_SW
+    VV_VON_NEUMANN = VV_AT_N | VV_AT_W | VV_AT_E | VV_AT_S,
+    VV_HEXAGONAL = VV_VON_NEUMANN | VV_AT_NW | VV_AT_SE,
+    VV_MOORE = VV_HEXAGONAL | VV_AT_NE | VV_AT_SW
 };
 
 /* Can set a bit, but never clears one. */

@@ -40,6 +40,7 @@ void vivace_destroy(vivace_universe *universe) {
     vv_pattern_release(&universe->driver.pattern);
     vv_blocks_release(&universe->transit);
     vv_release(&universe->context, universe->changes);
+    vv_universe_close_lab(universe);
     vv_pool_stop(&universe->context);
     vv_gpu_close(&universe->context);
     free(universe->rules_dir);

@@ -78,7 +78,7 @@ static neighbours neighbours_of(const vv_program *program, const vv_lines *lines
     const vv_word *const three[] = {lines->before, lines->own, lines->after};
     neighbours found = {.count = 0};
     for (int place = 0; place < 9; place++)
-        if (program->neighbours & VV_NW >> place)
+        if (program->neighbours & VV_AT_NW >> place)
             found.at[found.count++] = three[place / 3] + place % 3 - 1;
     return found;
 }

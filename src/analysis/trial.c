@@ -1,0 +1,87 @@
+#include "analysis/trial.h"
+
+vv_trial vv_trial_open(vv_lab *lab, vv_shape shape) {
+    vv_trial trial = {lab, vv_lab_open_driver(lab), 0, shape.odd};
+    vv_pattern *pattern = &trial.driver->pattern;
+    vivace_int_set(&pattern->generation, shape.odd);
+    vv_shape_to_blocks(lab, shape, 0, 0, &pattern->cells.blocks);
+    return trial;
+}
+
+void vv_trial_close(vv_trial *trial) {
+    vv_lab_close_driver(trial->lab);
+}
+
+void vv_trial_advance(vv_trial *trial, uint64_t generations) {
+    vivace_int big;
+    vv_int_set_wide(&big, generations);
+    vv_lab_check(trial->lab, vv_driver_advance(trial->driver, &big));
+    trial->generation += generations;
+    trial->odd ^= trial->lab->rule.alternates && generations % 2;
+}
+
+uint64_t vv_trial_population(vv_trial *trial) {
+    vv_engine *engine = trial->driver->engine;
+    vivace_int population;
+    vv_lab_check(trial->lab, engine
+                                 ? engine->type->population(engine, &population)
+                                 : vv_cells_population(&trial->driver->pattern.cells, &population));
+    return population.size ? population.limbs[0] : 0;
+}
+
+vv_shape vv_trial_shape(vv_trial *trial) {
+    vv_lab *lab = trial->lab;
+    vv_directory_clear(&lab->blocks.directory);
+    vv_lab_check(lab, vv_driver_read(trial->driver, VV_WITHIN_REACH, &lab->blocks));
+    if (!vv_rect_holds(vv_rect_grow((vv_rect){0}, VV_SHAPE_REACH), vv_blocks_bounds(&lab->blocks)))
+        vv_lab_check(lab, VV_FAIL(lab->context, VIVACE_TOO_LARGE,
+                                  "the pattern has spread too far to analyse: over %d cells",
+                                  VV_SHAPE_REACH));
+    vv_shape shape = vv_shape_of_blocks(lab, &lab->blocks, 0, 0);
+    shape.odd = trial->odd;
+    return shape;
+}
+
+void vv_trial_report(vv_trial *trial, uint64_t limit) {
+    const vv_engine *engine = trial->driver->engine;
+    vv_lab_report(trial->lab, trial->generation, limit, engine ? engine->type->name : "auto");
+}
+
+vv_shape vv_shape_after(vv_lab *lab, vv_shape shape, uint64_t generations) {
+    if (generations == 0)
+        return shape;
+    vv_trial trial = vv_trial_open(lab, shape);
+    vv_trial_advance(&trial, generations);
+    shape = vv_trial_shape(&trial);
+    vv_trial_close(&trial);
+    return shape;
+}
+
+vv_walk vv_walk_start(vv_lab *lab, vv_shape shape) {
+    vv_walk walk = {.lab = lab, .shape = shape};
+    if (lab->rule.family != VV_BINARY || lab->rule.grid.topology != VV_OPEN)
+        walk.trial = vv_trial_open(lab, shape);
+    return walk;
+}
+
+vv_shape vv_walk_step(vv_walk *walk) {
+    vv_lab *lab = walk->lab;
+    if (walk->trial.driver) {
+        vv_trial_advance(&walk->trial, 1);
+        return walk->shape = vv_trial_shape(&walk->trial);
+    }
+    vv_lab_check(lab, vv_poll(lab->context));
+    bool odd = walk->shape.odd;
+    vv_level mark = lab->top;
+    vv_shape next = vv_shape_with_room(lab, 9 * walk->shape.count, lab->rule.alternates && !odd);
+    for (vv_scan scan = {.shape = walk->shape}; vv_scan_next(&scan);) {
+        next.cells[next.count] = scan.place + 1;
+        next.count += vv_map_at(&lab->rule.maps[odd], scan.neighbourhood);
+    }
+    return walk->shape = vv_shape_keep(lab, mark, next);
+}
+
+void vv_walk_end(vv_walk *walk) {
+    if (walk->trial.driver)
+        vv_trial_close(&walk->trial);
+}

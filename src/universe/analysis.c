@@ -1,0 +1,120 @@
+/* Identifying and settling a universe's pattern. */
+#include <inttypes.h>
+
+#include "analysis/identify.h"
+#include "base/memory.h"
+#include "universe/universe.h"
+
+enum { MAX_GENERATIONS = 100000000, POPULATION_GAIN = 100000 };
+
+const char *vivace_kind_name(vivace_kind kind) {
+    static const char *const NAMES[] = {"unknown",   "dies out", "still life",   "oscillator",
+                                        "spaceship", "gun",      "linear growth"};
+    return NAMES[(size_t)kind < VV_COUNT(NAMES) ? kind : VIVACE_UNKNOWN];
+}
+
+vivace_status vv_universe_limits(vivace_universe *universe, const vivace_limits *given,
+                                 vivace_limits *limits) {
+    *limits = given ? *given : (vivace_limits){0};
+    if (limits->generations == 0)
+        limits->generations = VIVACE_DEFAULT_GENERATION_LIMIT;
+    if (limits->generations <= MAX_GENERATIONS)
+        return VIVACE_OK;
+    return VV_FAIL(&universe->context, VIVACE_TOO_LARGE,
+                   "analysis runs for at most %d generations, not %" PRIu64, MAX_GENERATIONS,
+                   limits->generations);
+}
+
+void vv_universe_close_lab(vivace_universe *universe) {
+    if (universe->lab)
+        vv_lab_release(universe->lab);
+    vv_release(&universe->context, universe->lab);
+    universe->lab = NULL;
+}
+
+typedef struct request {
+    vivace_universe *universe;
+    const vivace_rect *selection;
+    vivace_limits limits;
+    void *answer;
+} request;
+
+/* History and Super only add marks to a two-state rule, unless a cell is in state 6, which kills.
+ * A ship's trail of marks would keep it from ever recurring. */
+static vv_shape drop_marks(vv_lab *lab, vv_shape shape) {
+    if (lab->rule.family != VV_HISTORY && lab->rule.family != VV_SUPER)
+        return shape;
+    vv_shape live = vv_shape_with_room(lab, shape.count, shape.odd);
+    for (size_t i = 0; i < shape.count; i++) {
+        if (vv_cell_state(shape.cells[i]) == 6)
+            return shape;
+        if (vv_cell_state(shape.cells[i]) % 2)
+            live.cells[live.count++] = vv_cell_place(shape.cells[i]) + 1;
+    }
+    vv_lab_drop_states(lab);
+    return live;
+}
+
+/* Sets the limit on the population too. */
+static vv_shape copy_cells(vv_lab *lab, request *asked) {
+    vivace_universe *universe = asked->universe;
+    vv_rect rect = VV_EVERYWHERE;
+    bool fits = true;
+    if (asked->selection) {
+        rect = vv_rect_meet(rect, vv_universe_local_rect(universe, *asked->selection));
+    } else {
+        vivace_box box;
+        vv_engine *engine = universe->driver.engine;
+        vv_lab_check(lab, engine ? engine->type->bounds(engine, &box)
+                                 : vv_cells_bounds(&universe->driver.pattern.cells, &box));
+        fits = vv_rect_of_box(&box, &rect) && rect.right - rect.left <= VV_SHAPE_REACH / 8 &&
+               rect.bottom - rect.top <= VV_SHAPE_REACH / 8 && vv_rect_holds(VV_EVERYWHERE, rect);
+    }
+    if (fits)
+        vv_lab_check(lab, vv_driver_read(&universe->driver, rect, &lab->blocks));
+    rect = lab->blocks.directory.count ? vv_blocks_bounds(&lab->blocks) : VV_NOWHERE;
+    bool open = lab->rule.grid.topology == VV_OPEN;
+    vv_wide x = open ? rect.left : 0;
+    vv_wide y = open ? rect.top : 0;
+    if (!fits || !vv_rect_holds(vv_rect_grow(vv_rect_at(x, y, 0, 0), VV_SHAPE_REACH / 8), rect))
+        vv_lab_check(lab, VV_FAIL(lab->context, VIVACE_TOO_LARGE,
+                                  "the pattern is too wide to analyse: the limit is %d cells",
+                                  VV_SHAPE_REACH / 8));
+    vv_shape shape = vv_shape_of_blocks(lab, &lab->blocks, x, y);
+    shape.odd = lab->rule.alternates && vv_int_bit(&universe->driver.pattern.generation, 0);
+    if (asked->limits.population == 0)
+        asked->limits.population = shape.count + POPULATION_GAIN;
+    return drop_marks(lab, shape);
+}
+
+static vivace_status analyse(request asked, const vivace_limits *limits,
+                             void (*work)(vv_lab *, void *)) {
+    vivace_universe *universe = asked.universe;
+    VV_TRY(vv_universe_limits(universe, limits, &asked.limits));
+    vv_universe_close_lab(universe);
+    vv_lab *lab = universe->lab = vv_allocate(&universe->context, 1, sizeof *lab);
+    if (!lab)
+        return VIVACE_NO_MEMORY;
+    vivace_status status = vv_lab_init(lab, &universe->context, &universe->driver.pattern.rule);
+    if (asked.selection)
+        lab->rule.grid = (vv_grid){0};
+    lab->engine = universe->driver.forced;
+    lab->progress = universe->driver.progress;
+    lab->user = universe->driver.user;
+    if (status == VIVACE_OK)
+        status = vv_lab_run(lab, work, &asked);
+    if (status != VIVACE_OK)
+        vv_universe_close_lab(universe);
+    return status;
+}
+
+static void identify(vv_lab *lab, void *job) {
+    request *asked = job;
+    vv_shape shape = copy_cells(lab, asked);
+    *(vivace_identity *)asked->answer = vv_identify(lab, shape, asked->limits);
+}
+
+vivace_status vivace_identify(vivace_universe *universe, const vivace_rect *selection,
+                              const vivace_limits *limits, vivace_identity *identity) {
+    return analyse((request){universe, selection, .answer = identity}, limits, identify);
+}
