@@ -11,4 +11,5 @@ set(ENV{PKG_CONFIG_ALLOW_SYSTEM_CFLAGS} 1)
 set(ENV{PKG_CONFIG_ALLOW_SYSTEM_LIBS} 1)
 set(CMAKE_C_FLAGS_INIT "-isystem ${root}/usr/include/aarch64-linux-gnu")
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu
+    -E GCONV_PATH=${root}/libc/usr/lib/aarch64-linux-gnu/gconv
     -E LD_LIBRARY_PATH=${libraries}:${root}/lib/aarch64-linux-gnu)
