@@ -5,11 +5,15 @@ comma := ,
 .NOTPARALLEL:
 .PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm
 
+# Slow tests that start no threads, and those that add nothing about vector code.
+SOLO = 'test_(io_|macrocell|rule|counting|window)|^cli$$'
+SCALAR = 'test_(io_states|macrocell|hash|universe|counting|window|cuda)|^cli$$'
+
 # $(call build,FOLDER,CMAKE OPTIONS,TARGET)
 build = cmake -S . -B $1 --log-level=WARNING $(OPTIONS) $2 && cmake --build $1 -j $(JOBS) -t $3
-# $(call check,FOLDER,CMAKE OPTIONS)
+# $(call check,FOLDER,CMAKE OPTIONS,CTEST OPTIONS)
 check = scripts/packages build test && $(call build,$1,-DVIVACE_TESTS=ON $2,all) && \
-	ctest --test-dir $1 -j $(JOBS) --output-on-failure
+	ctest --test-dir $1 -j $(JOBS) --output-on-failure $3
 
 all:
 	@scripts/packages build
@@ -25,15 +29,15 @@ test-address:
 	@$(call check,build-address,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=address$(comma)undefined)
 
 test-thread:
-	@$(call check,build-thread,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=thread)
+	@$(call check,build-thread,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=thread,-E $(SOLO))
 
 test-generic:
-	@$(call check,build-generic,-DVIVACE_CUDA=OFF -DVIVACE_GENERIC_VECTORS=ON)
+	@$(call check,build-generic,-DVIVACE_CUDA=OFF -DVIVACE_GENERIC_VECTORS=ON,-E $(SCALAR))
 
 test-arm:
 	@scripts/packages arm
 	@scripts/arm-libraries build-arm/libraries
-	@$(call check,build-arm,-DVIVACE_CUDA=OFF --toolchain cmake/arm64.cmake)
+	@$(call check,build-arm,-DVIVACE_CUDA=OFF --toolchain cmake/arm64.cmake,-E $(SCALAR))
 
 bench:
 	@scripts/packages build bench
