@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support.h"
+#include "universe/universe.h"
 
 static const char GLIDER[] = "bo$2bo$3o!";
 static const char *const ENGINES[] = {"auto", "tiles", "dense", "hash", "triplets"};
@@ -198,6 +199,40 @@ static void wrong_calls_change_nothing(void **state) {
     vivace_destroy(universe);
 }
 
+/* The laps have large prime factors, and 2^200 is taken modulo each by doubling. */
+static void a_repeating_grid_may_have_any_period(void **state) {
+    (void)state;
+    static const struct {
+        const char *rule;
+        uint64_t lap;
+    } grids[] = {{"B3/S23:T67,11", 2948}, {"B3/S23:T13+3,71", 3692}, {"B3/S23:K13*,11", 1144}};
+    for (size_t i = 0; i < COUNT(grids); i++) {
+        vivace_universe *both[] = {vivace_create(), universe_with("tiles", VIVACE_SIMD_BEST, 1)};
+        for (size_t j = 0; j < COUNT(both); j++)
+            assert_ok(both[j], vivace_load_memory(both[j], GLIDER, strlen(GLIDER), grids[i].rule));
+        uint64_t rest = 1;
+        for (int bit = 0; bit < 200; bit++)
+            rest = 2 * rest % grids[i].lap;
+        /* A period serves call after call, until an edit makes the glider something else. */
+        for (int call = 0; call < 40; call++)
+            assert_ok(both[0], advance_by(both[0], "2^200"));
+        assert_ok(both[1], vivace_advance(both[1], 40 * rest % grids[i].lap));
+        uint64_t period = both[0]->driver.chooser.cycle.period;
+        assert_true(period > 0 && period % 2 == 0);
+        vivace_rect grid;
+        assert_true(vivace_grid(both[0], &grid));
+        uint8_t cells[2][2][1000] = {0};
+        for (size_t j = 0; j < COUNT(both); j++) {
+            assert_ok(both[j], vivace_get_cells(both[j], grid, cells[j][0], grid.width));
+            assert_ok(both[j], vivace_randomize(both[j], grid, 0.4, 1));
+            assert_ok(both[j], vivace_advance(both[j], period));
+            assert_ok(both[j], vivace_get_cells(both[j], grid, cells[j][1], grid.width));
+            vivace_destroy(both[j]);
+        }
+        assert_memory_equal(cells[0], cells[1], sizeof cells[0]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_edge_of_64_bits_is_no_edge),
@@ -210,6 +245,7 @@ int main(void) {
         cmocka_unit_test(any_budget_leaves_a_whole_generation),
         cmocka_unit_test(progress_can_cancel_at_the_generation_it_shows),
         cmocka_unit_test(wrong_calls_change_nothing),
+        cmocka_unit_test(a_repeating_grid_may_have_any_period),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,6 +87,7 @@ static vivace_status move_to(vv_driver *driver, const vv_engine_type *type, doub
 
 /* After an engine has failed in mid-run under `auto`, lets another go on if one can. */
 static vivace_status hand_on(vv_driver *driver, vivace_status failure, double left) {
+    vv_auto_lose_track(&driver->chooser);
     if (driver->forced || failure == VIVACE_CANCELLED ||
         vv_engine_export(driver->engine, &driver->pattern.cells) != VIVACE_OK)
         return failure;
@@ -139,8 +140,6 @@ static vivace_status run_slice(vv_driver *driver, journey *j) {
         return VIVACE_OK;
     const vv_engine_type *next =
         vv_auto_review(&driver->chooser, engine, &j->run, j->now - start, j->left);
-    if (j->left > 0)
-        note_generation(driver, j);
     /* The engine that took the last step stays, to answer for it. */
     if (j->left == 0)
         driver->next = next;

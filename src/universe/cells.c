@@ -70,6 +70,7 @@ static vivace_status apply_edit(vivace_universe *universe, vv_rect rect) {
         return VIVACE_OK;
     vv_engine *engine = universe->driver.engine;
     if (engine) {
+        vv_cycle_release(&universe->driver.chooser.cycle);
         vivace_status status = engine->type->write(engine, rect, edit);
         if (status != VIVACE_UNSUPPORTED)
             return status;

@@ -15,6 +15,7 @@ static const double PATIENCE = 0.25; /* of a device's start-up time */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
  * this many generations' worth by the time that it pulls ahead. */
 static const double WARM_UP = 2800;
+static const double HOPELESS = 3600;  /* seconds still to go */
 static const double FIRST_CREDIT = 2; /* seconds at most, however long stepping would take */
 
 void vv_auto_reset(vv_auto *self) {
@@ -26,8 +27,11 @@ void vv_auto_reset(vv_auto *self) {
 void vv_auto_begin(vv_auto *self, double generations) {
     self->stride = generations;
     self->trial_due = 0;
-    if (self->cycle.due)
-        vv_cycle_release(&self->cycle);
+}
+
+void vv_auto_lose_track(vv_auto *self) {
+    vv_sample_release(&self->sample);
+    vv_cycle_release(&self->cycle);
 }
 
 static unsigned bit_of(const vv_engine_type *type) {
@@ -137,6 +141,8 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
 }
 
 void vv_auto_plan(const vv_auto *self, vv_run *run, double now) {
+    if (self->cycle.period)
+        vv_run_skip_periods(run, self->cycle.period);
     uint64_t generations = self->cycle.due ? self->cycle.due : VV_UNLIMITED;
     double deadline = run->deadline;
     if (self->trial_due)
@@ -183,14 +189,13 @@ static bool deserves_trial(vv_auto *self, const vv_survey *survey, double to_mov
            self->seconds - self->last_trial_ended >= 4 * self->last_lost;
 }
 
-/* Only a quiet grid is worth the memory for two copies, unless it is small. */
-static void look_for_cycle(vv_auto *self, vv_engine *engine, const vv_survey *survey,
-                           double to_move, double left) {
-    if (self->cycle.due || self->seconds < self->cycle_at || self->pace * left < 50 * to_move ||
-        survey->busy > survey->tiles / 20 + 100)
-        return;
-    vv_cycle_begin(&self->cycle, engine, VV_MIN(self->generations, left / 4));
-    self->cycle_at = self->seconds * 1.5 + to_move / REVIEW_SHARE;
+/* Only a quiet grid is worth the memory for two copies, unless it is small or nothing else would
+ * ever end the run. */
+static void watch_for_cycle(vv_auto *self, const vv_survey *survey, vv_forecast cost, double left) {
+    double gap = cost.to_move / REVIEW_SHARE / cost.per_generation;
+    bool quiet = survey->busy <= survey->tiles / 20 + 100;
+    bool worthwhile = left > 4 * gap && (quiet || self->pace * left > HOPELESS);
+    vv_cycle_watch(&self->cycle, worthwhile ? gap : 0);
 }
 
 static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, bool sampled,
@@ -210,7 +215,7 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
     self->watched = 0;
     if (engine->rule.grid.topology != VV_OPEN)
-        look_for_cycle(self, engine, &survey, best.forecast.to_move, left);
+        watch_for_cycle(self, &survey, expected, left);
     if (!may_hash(self, &engine->rule))
         return best.type;
     take_temperature(self, engine, &survey);
@@ -276,8 +281,8 @@ static bool count_down(uint64_t *due, uint64_t generations) {
     return *due > 0 && (*due -= generations) == 0;
 }
 
-const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *run, double seconds,
-                                     double left) {
+const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_run *run,
+                                     double seconds, double left) {
     bool hashing = engine->type == &vv_hash_engine;
     self->generations = VV_MIN(self->generations + run->done, 1e200);
     self->seconds += seconds;
@@ -285,7 +290,7 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *r
         self->debt = VV_MAX(self->debt + seconds - VV_MIN(run->done, 1e200) * self->pace, 0);
     uint64_t stepped = run->allowed - run->allowance;
     if (count_down(&self->cycle.due, stepped))
-        vv_cycle_finish(&self->cycle, engine, run);
+        vv_cycle_look(&self->cycle, engine);
     if (self->trial_due)
         return count_down(&self->trial_due, stepped) ? &vv_hash_engine : engine->type;
     bool sampled = count_down(&self->sample.due, stepped);

@@ -23,7 +23,7 @@ typedef struct vv_auto {
     /* Times are seconds of running, since the cells were loaded. */
     double seconds;
     double moving; /* spent on moves */
-    double started, review_at, cycle_at;
+    double started, review_at;
     struct vv_mark {
         double seconds, generations, population, busy;
     } reviewed, cooling_from;
@@ -51,6 +51,9 @@ void vv_auto_reset(vv_auto *self);
 /* Starts a call for this many generations. */
 void vv_auto_begin(vv_auto *self, double generations);
 
+/* Drops what compares the cells over time, after a slice that was not booked. */
+void vv_auto_lose_track(vv_auto *self);
+
 /* The engine to start cells on, with `left` generations to go; NULL if all have failed. */
 const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, const vv_rule *rule,
                                     const vv_cells *cells, double left);
@@ -61,9 +64,10 @@ void vv_auto_failed(vv_auto *self, const vv_engine_type *type);
 /* Books a generation whose changes were listed, in this many seconds of comparing if any. */
 void vv_auto_watched(vv_auto *self, double seconds);
 
-/* Shortens the next slice so that it ends when there is something to look at. */
+/* Drops whole periods from the run, if one is known, and shortens the next slice so that it ends
+ * when there is something to look at. */
 void vv_auto_plan(const vv_auto *self, vv_run *run, double now);
 
-/* Books a slice, which may shorten the run, and returns the engine for the next one. */
-const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, vv_run *run, double seconds,
-                                     double left);
+/* Books a slice, and returns the engine for the next one. */
+const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_run *run,
+                                     double seconds, double left);

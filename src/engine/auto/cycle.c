@@ -1,49 +1,77 @@
 #include "engine/auto/cycle.h"
 
-/* A multiple of the periods that soups commonly leave: 1 to 8, 14, 15 and 30. */
-enum { COMMON_PERIODS = 840 };
+#include "pattern/intern.h"
 
-static uint64_t common_divisor(uint64_t a, uint64_t b) {
-    return b ? common_divisor(b, a % b) : a;
-}
+enum {
+    UNIT = 24,        /* of gaps: a multiple of the commonest periods, and of every tile stride */
+    THINNING = 2048,  /* gaps grow with the clock, so fingerprints grow only as its logarithm */
+    LEAST_SPREAD = 16 /* different gaps */
+};
 
-/* Multiplies the period up to a multiple of `factor`, if that stays within the limit. */
-static void include(uint64_t *period, uint64_t factor, double limit) {
-    factor = VV_MAX(factor, 1); /* an infinite side */
-    factor /= common_divisor(factor, *period);
-    if ((double)*period * (double)factor <= VV_MIN(limit, 0x1p62))
-        *period *= factor;
-}
-
-static bool copy_cells(vv_engine *engine, vv_blocks *blocks) {
-    *blocks = vv_blocks_empty(engine->context, engine->rule.states);
-    return engine->type->read(engine, vv_grid_rect(engine->rule.grid), blocks) == VIVACE_OK;
-}
-
-void vv_cycle_begin(vv_cycle *cycle, vv_engine *engine, double generations) {
-    if (generations < COMMON_PERIODS)
-        return;
-    cycle->period = COMMON_PERIODS;
-    if (engine->rule.grid.topology != VV_PLANE) { /* a lap of the common ships */
-        include(&cycle->period, 4 * (uint64_t)engine->rule.grid.width, generations);
-        include(&cycle->period, 4 * (uint64_t)engine->rule.grid.height, generations);
+static uint64_t fingerprint_of(const vv_blocks *cells) {
+    uint64_t sum = 0;
+    for (uint32_t id = 1; id < cells->directory.end; id++) {
+        vv_key zone = cells->directory.keys[id];
+        uint64_t hash = vv_fold((uint64_t)zone.x, (uint64_t)zone.y);
+        for (unsigned row = 0; row < cells->planes * VV_ZONE; row++)
+            hash = vv_fold(hash, vv_block(cells, id)[row]);
+        sum += hash; /* blocks come in no set order */
     }
-    for (uint64_t period = 9; period <= 64; period++)
-        include(&cycle->period, period, generations);
-    cycle->due = cycle->period;
-    if (!copy_cells(engine, &cycle->before))
-        vv_cycle_release(cycle);
+    return sum;
 }
 
-void vv_cycle_finish(vv_cycle *cycle, vv_engine *engine, vv_run *run) {
-    vv_blocks now;
-    if (copy_cells(engine, &now) && vv_blocks_equal(&cycle->before, &now))
-        vv_run_skip_periods(run, cycle->period);
+static void look_after(vv_cycle *cycle, uint64_t generations) {
+    cycle->due = generations;
+    cycle->clock += generations;
+}
+
+static void plan_fingerprint(vv_cycle *cycle) {
+    double gap = VV_MAX(cycle->gap, (double)cycle->clock / THINNING);
+    uint64_t spread = (uint64_t)VV_MIN(2 * gap / UNIT, 0x1p40) + LEAST_SPREAD;
+    look_after(cycle, UNIT * (1 + vv_fold(cycle->clock, 0) % spread));
+}
+
+void vv_cycle_watch(vv_cycle *cycle, double gap) {
+    cycle->gap = gap;
+    if (gap > 0 && !cycle->due && !cycle->period)
+        plan_fingerprint(cycle);
+}
+
+/* Takes over the cells if their fingerprint is not new. Returns false without memory. */
+static bool take_fingerprint(vv_cycle *cycle, vv_blocks *cells) {
+    cycle->seen.context = cells->directory.context;
+    cycle->seen.item_size = sizeof cycle->clock;
+    uint32_t id = vv_directory_add(&cycle->seen, (vv_key){(int64_t)fingerprint_of(cells), 0});
+    if (!id)
+        return false;
+    uint64_t *taken = vv_directory_item(&cycle->seen, id);
+    cycle->suspected = *taken ? cycle->clock - *taken : 0;
+    *taken = cycle->clock;
+    if (cycle->suspected) {
+        cycle->before = *cells;
+        *cells = (vv_blocks){0};
+        look_after(cycle, cycle->suspected);
+    } else {
+        plan_fingerprint(cycle);
+    }
+    return true;
+}
+
+void vv_cycle_look(vv_cycle *cycle, vv_engine *engine) {
+    vv_blocks now = vv_blocks_empty(engine->context, engine->rule.states);
+    bool read = (cycle->suspected || cycle->gap > 0) &&
+                engine->type->read(engine, vv_grid_rect(engine->rule.grid), &now) == VIVACE_OK;
+    if (!read || cycle->suspected || !take_fingerprint(cycle, &now)) {
+        bool proven = read && cycle->suspected && vv_blocks_equal(&cycle->before, &now);
+        uint64_t period = proven ? cycle->suspected : 0;
+        vv_cycle_release(cycle);
+        cycle->period = period;
+    }
     vv_blocks_release(&now);
-    vv_cycle_release(cycle);
 }
 
 void vv_cycle_release(vv_cycle *cycle) {
+    vv_directory_release(&cycle->seen);
     vv_blocks_release(&cycle->before);
-    cycle->due = 0;
+    *cycle = (vv_cycle){0};
 }

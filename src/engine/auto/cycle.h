@@ -1,20 +1,28 @@
-/* Noticing that a bounded grid has begun to repeat, so that any count is reached at once. The
- * cells are copied, and compared in full a likely period later. */
+/* Noticing that a bounded grid has begun to repeat, so that any count is reached at once.
+ *
+ * Fingerprints of the cells are taken at irregular gaps. By the birthday paradox, two of them meet
+ * after about the square root of the period's length, whatever its factors. That only suggests a
+ * period: the cells are then copied, and compared in full that many generations later.
+ */
 #pragma once
 
 #include "engine/engine.h"
 
 typedef struct vv_cycle {
+    vv_directory seen; /* under the key (fingerprint, 0), the `clock` at which it was taken */
     vv_blocks before;
-    uint64_t period;
-    uint64_t due; /* generations until the comparison; 0 if none is under way */
+    uint64_t clock;     /* generations stepped from the first fingerprint to the next look */
+    uint64_t due;       /* generations until that look; 0 if none is planned */
+    uint64_t suspected; /* the period that `before` is kept to test, or 0 */
+    uint64_t period;    /* proven, and even; or 0 */
+    double gap;         /* the generations that repay a fingerprint; 0 to take no more */
 } vv_cycle;
 
-/* Starts a comparison that takes at most this many generations, if any is that short. */
-void vv_cycle_begin(vv_cycle *cycle, vv_engine *engine, double generations);
+/* Starts the search, or changes its gap. */
+void vv_cycle_watch(vv_cycle *cycle, double gap);
 
-/* Compares, and drops the whole periods from the run if the cells are the same. */
-void vv_cycle_finish(vv_cycle *cycle, vv_engine *engine, vv_run *run);
+/* Takes the look that is due. */
+void vv_cycle_look(vv_cycle *cycle, vv_engine *engine);
 
-/* Also needed after an edit, which would make the comparison meaningless. */
+/* Forgets everything, as is needed after an edit. */
 void vv_cycle_release(vv_cycle *cycle);
