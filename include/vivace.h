@@ -263,8 +263,9 @@ typedef struct vivace_change {
  * call of this function or vivace_destroy().
  *
  * Only changes in `within` are listed; NULL means everywhere. The call fails with VIVACE_TOO_LARGE
- * if a coordinate on the list would not fit 64 bits. The engines "counts", "pairs" and "triplets"
- * have the list at hand. With any other, the cells in `within` are read twice and compared. */
+ * if a coordinate on the list would not fit 64 bits; given NULL, it may also do so for a cell that
+ * far away which did not change. The engines "counts", "pairs" and "triplets" have the list at
+ * hand. With any other, the cells in `within` are read twice and compared. */
 VIVACE_API vivace_status vivace_advance_with_changes(vivace_universe *universe,
                                                      uint64_t generations,
                                                      const vivace_rect *within,

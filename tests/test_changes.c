@@ -148,12 +148,33 @@ static void coordinates_never_wrap(void **state) {
     }
 }
 
+/* Such cells get another origin as they leave the tree. */
+static void a_far_tree_is_not_listed_as_near(void **state) {
+    (void)state;
+    static const char *const ENGINES[] = {"hash", "tiles", "triplets"};
+    for (size_t i = 0; i < 2 * COUNT(ENGINES); i++) {
+        vivace_universe *universe = universe_with("hash", VIVACE_SIMD_BEST, 1);
+        load_text(universe, "bo$2bo$3o!");
+        assert_ok(universe, advance_by(universe, "2^100"));
+        reconfigure(universe, ENGINES[i / 2], 1, 0);
+        const vivace_change *changes = NULL;
+        size_t count = 0;
+        vivace_rect near = {0, 0, 64, 64};
+        assert_int_equal(
+            vivace_advance_with_changes(universe, 1, i % 2 ? &near : NULL, &changes, &count),
+            i % 2 ? VIVACE_OK : VIVACE_TOO_LARGE);
+        assert_int_equal(count, 0);
+        vivace_destroy(universe);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changes_lead_from_one_generation_to_the_next),
         cmocka_unit_test(only_a_generation_of_this_call_is_listed),
         cmocka_unit_test(a_list_outlives_a_load),
         cmocka_unit_test(coordinates_never_wrap),
+        cmocka_unit_test(a_far_tree_is_not_listed_as_near),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

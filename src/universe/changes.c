@@ -8,10 +8,47 @@
 typedef struct change_list {
     vivace_universe *universe; /* which owns the array */
     size_t count;
+    const vivace_rect *wanted; /* in the world; NULL means everywhere */
     /* In the cells' own coordinates: */
     vv_rect within;
     vv_rect listable; /* the cells whose world coordinates fit 64 bits */
 } change_list;
+
+/* The cells' origin may move whenever they change engines. Returns whether it has. */
+static bool locate(change_list *list) {
+    const vivace_universe *universe = list->universe;
+    list->within = vv_grid_rect(universe->driver.pattern.rule.grid);
+    if (list->wanted)
+        list->within = vv_rect_meet(list->within, vv_universe_local_rect(universe, *list->wanted));
+    vv_rect corner = vv_universe_local_rect(universe, (vivace_rect){INT64_MIN, INT64_MIN, 0, 0});
+    bool moved = corner.left != list->listable.left || corner.top != list->listable.top;
+    list->listable = vv_rect_at(corner.left, corner.top, (vv_wide)1 << 64, (vv_wide)1 << 64);
+    return moved;
+}
+
+/* Fails if `auto` had to hand the step on in a way that loses track of its changes. */
+static vivace_status take_last_step(change_list *list) {
+    vivace_universe *universe = list->universe;
+    bool had_list = universe->driver.engine->type->changes;
+    VV_TRY(vivace_advance(universe, 1));
+    if (locate(list) || (had_list && !universe->driver.engine->type->changes))
+        return VV_FAIL(&universe->context, VIVACE_NO_MEMORY, "out of memory for the changes");
+    return VIVACE_OK;
+}
+
+/* A tree can hold cells that no rectangle reaches. */
+static vivace_status check_reach(const change_list *list) {
+    vv_engine *engine = list->universe->driver.engine;
+    if (list->wanted || !engine->type->takes_tree)
+        return VIVACE_OK;
+    vivace_box box;
+    vv_rect bounds;
+    VV_TRY(engine->type->bounds(engine, &box));
+    if (vv_rect_of_box(&box, &bounds) && vv_rect_holds(VV_WITHIN_REACH, bounds))
+        return VIVACE_OK;
+    return VV_FAIL(engine->context, VIVACE_TOO_LARGE,
+                   "the pattern has cells whose coordinates do not fit 64 bits");
+}
 
 static vivace_status make_room(change_list *list, size_t more) {
     vivace_universe *universe = list->universe;
@@ -87,7 +124,8 @@ static vivace_status compare_blocks(change_list *list, vv_rect zone, size_t plan
 static vivace_status step_and_compare(change_list *list, vv_blocks *before, vv_blocks *after) {
     vv_driver *driver = &list->universe->driver;
     VV_TRY(vv_driver_read(driver, list->within, before));
-    VV_TRY(vivace_advance(list->universe, 1));
+    VV_TRY(take_last_step(list));
+    VV_TRY(check_reach(list));
     VV_TRY(vv_driver_read(driver, list->within, after));
     /* A zone that died out needs a block too, for the walk to come by. */
     for (uint32_t id = 1; id < before->directory.end; id++)
@@ -105,17 +143,17 @@ static vivace_status step_and_compare(change_list *list, vv_blocks *before, vv_b
 static vivace_status advance_and_list(change_list *list, uint64_t generations) {
     vivace_universe *universe = list->universe;
     vv_driver *driver = &universe->driver;
-    if (generations == 0 || vv_rect_is_empty(list->within))
-        return vivace_advance(universe, generations);
+    if (generations == 0)
+        return VIVACE_OK;
     VV_TRY(vivace_advance(universe, generations - 1));
     VV_TRY(vv_driver_prepare(driver, 1));
+    locate(list);
+    if (vv_rect_is_empty(list->within))
+        return vivace_advance(universe, 1);
     if (driver->engine->type->changes) {
         vv_auto_watched(&driver->chooser, 0);
-        VV_TRY(vivace_advance(universe, 1));
-        vv_engine *engine = driver->engine;
-        if (!engine->type->changes) /* `auto` had to hand the step on */
-            return VV_FAIL(&universe->context, VIVACE_NO_MEMORY, "out of memory for the changes");
-        return engine->type->changes(engine, add_changes, list);
+        VV_TRY(take_last_step(list));
+        return driver->engine->type->changes(driver->engine, add_changes, list);
     }
     vv_blocks before = vv_blocks_empty(&universe->context, driver->pattern.rule.states);
     vv_blocks after = before;
@@ -130,12 +168,7 @@ static vivace_status advance_and_list(change_list *list, uint64_t generations) {
 vivace_status vivace_advance_with_changes(vivace_universe *universe, uint64_t generations,
                                           const vivace_rect *within, const vivace_change **changes,
                                           size_t *count) {
-    const vv_pattern *pattern = &universe->driver.pattern;
-    change_list list = {.universe = universe, .within = vv_grid_rect(pattern->rule.grid)};
-    if (within)
-        list.within = vv_rect_meet(list.within, vv_universe_local_rect(universe, *within));
-    vv_rect corner = vv_universe_local_rect(universe, (vivace_rect){INT64_MIN, INT64_MIN, 0, 0});
-    list.listable = vv_rect_at(corner.left, corner.top, (vv_wide)1 << 64, (vv_wide)1 << 64);
+    change_list list = {.universe = universe, .wanted = within};
     vivace_status status = advance_and_list(&list, generations);
     *changes = universe->changes;
     *count = status == VIVACE_OK ? list.count : 0;
