@@ -155,6 +155,31 @@ static void a_cancelled_step_can_be_taken_up_again(void **state) {
     vivace_destroy(universe);
 }
 
+/* With and without a tight budget, in the engine and at rest. */
+static void edits_leave_no_heap_of_garbage(void **state) {
+    (void)state;
+    for (int i = 0; i < 4; i++) {
+        size_t memory = i % 2 ? 1 << 20 : 0;
+        vivace_universe *both[] = {soup_on("hash", 1, memory, 100), soup_on("tiles", 1, 0, 100)};
+        for (int j = 0; j < 2; j++) {
+            assert_ok(both[j], vivace_advance(both[j], 4));
+            if (i / 2)
+                reconfigure(both[j], "auto", 1, memory);
+            uint64_t seed = 1;
+            for (int edit = 0; edit < 12000; edit++) {
+                int64_t x = random_between(&seed, -70, 30);
+                int64_t y = random_between(&seed, 13, 113);
+                assert_ok(both[j], vivace_set_cell(both[j], x, y, edit % 2));
+            }
+            assert_true(vivace_memory_used(both[j]) < 2 << 20);
+            assert_ok(both[j], vivace_advance(both[j], 4));
+        }
+        assert_same_pattern(both[0], both[1]);
+        vivace_destroy(both[0]);
+        vivace_destroy(both[1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glider_goes_any_distance),
@@ -164,6 +189,7 @@ int main(void) {
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(a_pattern_that_outgrows_the_budget_keeps_a_generation),
         cmocka_unit_test(a_cancelled_step_can_be_taken_up_again),
+        cmocka_unit_test(edits_leave_no_heap_of_garbage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -208,6 +208,7 @@ static void compact(collection *c, bool leaves) {
 
 void vv_nodes_collect(vv_nodes *store, uint32_t *root, double share) {
     collection c = {.store = store};
+    store->edited = 0;
     for (int leaves = 0; leaves < 2; leaves++) {
         vv_table *table = table_of(store, leaves);
         c.moved_to[leaves] = memset(table->buckets, 0, table->end * sizeof(uint32_t));

@@ -23,6 +23,7 @@ enum { VV_BYTE_LEAF_LEVEL = 2, VV_BYTE_LEAF_SIDE = 1 << VV_BYTE_LEAF_LEVEL };
 enum { VV_NW, VV_NE, VV_SW, VV_SE };
 
 #define VV_LEAF 0x80000000U
+#define VV_KEPT_SHARE 0.35 /* of the tables, by a collection that is not desperate */
 
 /* With more than two states a cell costs far more to compute, so it pays to cache smaller squares.
  */
@@ -58,6 +59,7 @@ typedef struct vv_table {
 typedef struct vv_nodes {
     vv_table nodes, leaves;
     vv_context *context;
+    size_t edited; /* items that edits have added since the last collection */
     unsigned users;
     unsigned leaf_level; /* VV_LEAF_LEVEL for two states, and otherwise VV_BYTE_LEAF_LEVEL */
 } vv_nodes;

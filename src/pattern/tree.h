@@ -59,5 +59,6 @@ vivace_status vv_tree_build(vv_tree *tree, const vv_blocks *blocks, const vivace
 vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
                            vv_rect rect, vv_blocks *blocks);
 
-/* Replaces the cells within `rect` by those of blocks at (0, 0), or fails and changes none. */
+/* Replaces the cells within `rect` by those of blocks at (0, 0), or fails and changes none.
+ * If the store has no other user, this may collect it. */
 vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks);

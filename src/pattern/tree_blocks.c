@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/pool.h"
 #include "pattern/zone_node.h"
 
 enum {
     UNINTERRUPTED = 1 << 16, /* blocks; small reads and edits do not answer a cancellation */
+    LEAST_GARBAGE = 1 << 12, /* items, for a collection after edits */
     WIDE_LEVEL = 70, /* a node of this level is wider than VV_EVERYWHERE, and fits a vv_wide */
 };
 
@@ -245,7 +247,7 @@ static vivace_status merge_quadrant(vv_nodes *store, uint32_t *id, uint32_t patc
     return VIVACE_OK;
 }
 
-vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks) {
+static vivace_status write_cells(vv_tree *tree, vv_rect rect, const vv_blocks *blocks) {
     vv_nodes *store = tree->store;
     vv_tree patch = {store, 0, VV_LEAST_TREE_LEVEL};
     vivace_int zero;
@@ -262,4 +264,30 @@ vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks
     vv_release(store->context, path);
     VV_TRY(status);
     return vv_nodes_join(store, root, &tree->root);
+}
+
+static vivace_status collect(void *argument) {
+    vv_tree *tree = argument;
+    vv_nodes_collect(tree->store, &tree->root, VV_KEPT_SHARE);
+    return VIVACE_OK;
+}
+
+static size_t items_in(const vv_nodes *store) {
+    return (size_t)store->nodes.end + store->leaves.end;
+}
+
+/* Every edit leaves a path of dead nodes behind. */
+vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks) {
+    vv_nodes *store = tree->store;
+    bool may_collect = store->users == 1;
+    size_t room = (size_t)store->nodes.capacity + store->leaves.capacity;
+    if (may_collect && store->edited > VV_MAX(room / 4, LEAST_GARBAGE))
+        VV_TRY(vv_call_deep(store->context, tree->level, collect, tree));
+    size_t before = items_in(store);
+    vivace_status status = write_cells(tree, rect, blocks);
+    store->edited += items_in(store) - before;
+    if (status != VIVACE_NO_MEMORY || !may_collect)
+        return status;
+    VV_TRY(vv_call_deep(store->context, tree->level, collect, tree));
+    return write_cells(tree, rect, blocks);
 }

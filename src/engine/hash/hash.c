@@ -13,9 +13,8 @@
 
 enum { FIRST_EXPONENT = 8 };
 
-static const double PATIENT_STEP = 2;    /* seconds */
+static const double PATIENT_STEP = 2;   /* seconds */
 static const double SOLO_SECONDS = 0.1; /* until then the store is in one core's caches */
-static const double KEPT_SHARE = 0.35;   /* of the store, by a collection */
 static const double CROWDED_SHARE = 0.9;
 
 typedef struct hash {
@@ -51,11 +50,10 @@ static void release(vv_engine *engine) {
 }
 
 /* Frees some of the store. Fails if the pattern alone all but fills it. */
-static vivace_status collect(void *engine) {
-    hash *self = engine;
+static vivace_status collect(hash *self) {
     vv_nodes *store = self->tree.store;
-    vv_nodes_collect(store, &self->tree.root, KEPT_SHARE);
-    if (vv_nodes_fullness(store) > (KEPT_SHARE + CROWDED_SHARE) / 2)
+    vv_nodes_collect(store, &self->tree.root, VV_KEPT_SHARE);
+    if (vv_nodes_fullness(store) > (VV_KEPT_SHARE + CROWDED_SHARE) / 2)
         vv_nodes_collect(store, &self->tree.root, 0);
     if (vv_nodes_fullness(store) <= CROWDED_SHARE)
         return VIVACE_OK;
@@ -152,12 +150,7 @@ static vivace_status read_cells(vv_engine *engine, vv_rect rect, vv_blocks *bloc
 }
 
 static vivace_status write_cells(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
-    hash *self = (hash *)engine;
-    vivace_status status = vv_tree_write(&self->tree, rect, blocks);
-    if (status != VIVACE_NO_MEMORY)
-        return status;
-    VV_TRY(vv_call_deep(engine->context, self->tree.level, collect, self));
-    return vv_tree_write(&self->tree, rect, blocks);
+    return vv_tree_write(&((hash *)engine)->tree, rect, blocks);
 }
 
 static vivace_status population(vv_engine *engine, vivace_int *count) {
