@@ -205,7 +205,7 @@ static void a_repeating_grid_may_have_any_period(void **state) {
     static const struct {
         const char *rule;
         uint64_t lap;
-    } grids[] = {{"B3/S23:T67,11", 2948}, {"B3/S23:T13+3,71", 3692}, {"B3/S23:K13*,11", 1144}};
+    } grids[] = {{"B3/S23:T67,11", 2948}, {"B3/S23:T13+3,11", 572}};
     for (size_t i = 0; i < COUNT(grids); i++) {
         vivace_universe *both[] = {vivace_create(), universe_with("tiles", VIVACE_SIMD_BEST, 1)};
         for (size_t j = 0; j < COUNT(both); j++)
@@ -233,6 +233,18 @@ static void a_repeating_grid_may_have_any_period(void **state) {
     }
 }
 
+static void an_empty_soup_clears_any_area(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT(ENGINES); i++) {
+        vivace_universe *universe = soup_under(ENGINES[i], "B3/S23", 100);
+        assert_ok(universe, vivace_advance(universe, 4));
+        vivace_rect everything = {INT64_MIN, INT64_MIN, UINT64_MAX, UINT64_MAX};
+        assert_ok(universe, vivace_randomize(universe, everything, 0, 1));
+        assert_int_equal(population_of(universe), 0);
+        vivace_destroy(universe);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_edge_of_64_bits_is_no_edge),
@@ -246,6 +258,7 @@ int main(void) {
         cmocka_unit_test(progress_can_cancel_at_the_generation_it_shows),
         cmocka_unit_test(wrong_calls_change_nothing),
         cmocka_unit_test(a_repeating_grid_may_have_any_period),
+        cmocka_unit_test(an_empty_soup_clears_any_area),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,8 +32,10 @@ vivace_status vv_blocks_add_soup(vv_blocks *blocks, vv_rect rect, double density
     vv_rect zones = {rect.left >> VV_ZONE_SHIFT, rect.top >> VV_ZONE_SHIFT,
                      (rect.right + VV_ZONE - 1) >> VV_ZONE_SHIFT,
                      (rect.bottom + VV_ZONE - 1) >> VV_ZONE_SHIFT};
-    VV_TRY(vv_directory_reserve(&blocks->directory, (size_t)VV_MIN(vv_rect_area(zones), 0x1p62)));
     uint64_t odds = (uint64_t)(density * 0x1p32 + 0.5);
+    if (odds == 0)
+        return VIVACE_OK;
+    VV_TRY(vv_directory_reserve(&blocks->directory, (size_t)VV_MIN(vv_rect_area(zones), 0x1p62)));
     uint64_t root = mix(seed + GOLDEN);
     for (vv_wide y = rect.top; y < rect.bottom; y += VV_ZONE) {
         int height = (int)VV_MIN(rect.bottom - y, VV_ZONE);
