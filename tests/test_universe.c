@@ -245,6 +245,23 @@ static void an_empty_soup_clears_any_area(void **state) {
     }
 }
 
+/* Loading a large pattern takes seconds. */
+static void loading_an_engine_can_be_cancelled(void **state) {
+    (void)state;
+    static const char *const engines[] = {"tiles", "dense"};
+    for (size_t i = 0; i < COUNT(engines); i++) {
+        vivace_universe *both[] = {soup_under(engines[i], "B3/S23", 100),
+                                   soup_under("hash", "B3/S23", 100)};
+        vivace_cancel(both[0]);
+        assert_int_equal(vv_driver_prepare(&both[0]->driver, 1), VIVACE_CANCELLED);
+        for (size_t j = 0; j < COUNT(both); j++)
+            assert_ok(both[j], vivace_advance(both[j], 10));
+        assert_same_pattern(both[0], both[1]);
+        vivace_destroy(both[0]);
+        vivace_destroy(both[1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_edge_of_64_bits_is_no_edge),
@@ -259,6 +276,7 @@ int main(void) {
         cmocka_unit_test(wrong_calls_change_nothing),
         cmocka_unit_test(a_repeating_grid_may_have_any_period),
         cmocka_unit_test(an_empty_soup_clears_any_area),
+        cmocka_unit_test(loading_an_engine_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,8 +76,13 @@ static vivace_status start_engine(vv_driver *driver, const vv_engine_type *type,
 
 /* Stays on the current engine if the other refuses, or the cells cannot be taken out. */
 static vivace_status move_to(vv_driver *driver, const vv_engine_type *type, double left) {
-    if ((type->accepts && type->accepts(driver->context, &driver->pattern.rule) != VIVACE_OK) ||
-        vv_engine_export(driver->engine, &driver->pattern.cells) != VIVACE_OK) {
+    vivace_status status =
+        type->accepts ? type->accepts(driver->context, &driver->pattern.rule) : VIVACE_OK;
+    if (status == VIVACE_OK)
+        status = vv_engine_export(driver->engine, &driver->pattern.cells);
+    if (status == VIVACE_CANCELLED)
+        return status;
+    if (status != VIVACE_OK) {
         vv_auto_failed(&driver->chooser, type);
         return VIVACE_OK;
     }

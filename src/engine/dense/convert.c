@@ -181,6 +181,16 @@ vivace_status vv_field_read(vv_field *field, vv_rect rect, vv_blocks *blocks) {
     return each_slab(field, rect, read_slab, blocks);
 }
 
+static vivace_status fill_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
+    VV_TRY(vv_poll(field->context));
+    return write_slab(field, s, rect, blocks);
+}
+
+vivace_status vv_field_fill(vv_field *field, const vv_blocks *blocks) {
+    field->edited = true;
+    return each_slab(field, field->frame, fill_slab, (void *)blocks);
+}
+
 void vv_field_write(vv_field *field, vv_rect rect, const vv_blocks *blocks) {
     (void)each_slab(field, rect, write_slab, (void *)blocks);
     field->edited = true;

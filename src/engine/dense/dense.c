@@ -45,11 +45,12 @@ static vivace_status lay_out(dense *self, const vv_blocks *blocks) {
     vv_rect frame = frame_for(self->engine.rule.grid, bounds);
     vv_field field;
     vivace_status status = vv_field_init(&field, self->engine.context, &self->engine.rule, frame);
+    if (status == VIVACE_OK)
+        status = vv_field_fill(&field, blocks);
     if (status != VIVACE_OK) {
         vv_field_release(&field);
         return status;
     }
-    vv_field_write(&field, frame, blocks);
     vv_field_release(&self->field);
     self->field = field;
     self->safe = is_open(self) ? margin_around(bounds, frame) : UINT64_MAX;

@@ -68,6 +68,9 @@ static inline uint64_t *vv_field_row(const vv_field *field, size_t band, size_t 
 vivace_status vv_field_read(vv_field *field, vv_rect rect, vv_blocks *blocks);
 void vv_field_write(vv_field *field, vv_rect rect, const vv_blocks *blocks);
 
+/* Writes the whole frame of a new field. It can be cancelled. */
+vivace_status vv_field_fill(vv_field *field, const vv_blocks *blocks);
+
 /* ---- measure.c ---- */
 
 uint64_t vv_field_population(const vv_field *field);

@@ -12,6 +12,8 @@ enum {
 /* In a generation. Less does not repay handing it to another core. */
 static const double SECONDS_PER_WORKER = 0.35e-6;
 
+static const double LONGEST_PASS = 0.25; /* seconds, as a pass cannot be interrupted */
+
 static vv_axis cut_axis(uint64_t cells, uint64_t parts, bool wraps) {
     uint64_t length =
         wraps ? cells * vv_divide_up(parts, cells) : vv_divide_up(cells + 1, parts) * parts;
@@ -57,6 +59,8 @@ static void choose_pass(vv_field *field) {
     if (sweep->band_count > 1)
         depth = VV_MAX(depth, 8);
     depth = VV_MIN(depth, sweep->rows / (sweep->band_count > 1 ? 8 : 16));
+    double seconds = (double)sweep->rows * (double)sweep->columns * field->vector_seconds;
+    depth = (size_t)VV_MIN((double)depth, LONGEST_PASS / seconds);
     if (field->vector_seconds > 100e-9) /* next to such a kernel, nothing else counts */
         depth = 1;
     sweep->depth = VV_MAX(depth, 1);

@@ -69,8 +69,7 @@ static vivace_status wake_around(vv_tiles *tiles, uint32_t id, const uint64_t ce
                                      (end != 0) << VV_STACKED | ((end & side) != 0) << VV_DIAGONAL);
 }
 
-/* Replaces a tile's cells within `rect`, and fills in those that changed. Returns whether any did.
- */
+/* Replaces a tile's cells within `rect`, notes those that changed, and returns whether any did. */
 static bool put_core(vv_tiles *tiles, uint32_t id, vv_rect rect, const vv_core *cells,
                      uint64_t changed[VV_CORE]) {
     vv_tile_buffer *buffers = vv_tile_buffers(&tiles->tiling, tiles->tiling.phase, id);
@@ -104,6 +103,7 @@ vivace_status vv_tiles_wake_all(vv_tiles *tiles) {
     bool stale = tiles->strides[tiles->tiling.phase] == 0;
     vv_search search = search_tiles(tiles, VV_EVERYWHERE);
     for (uint32_t id; (id = vv_search_next(&search));) {
+        VV_TRY(vv_poll(tiles->engine.context));
         uint64_t rows[VV_CORE];
         get_occupied(tiles, id, rows);
         VV_TRY(wake_around(tiles, id, rows));
@@ -130,8 +130,9 @@ vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) 
 }
 
 /* Makes a tile for every cell of the blocks. Empty tiles are harmless, so this may fail. */
-static vivace_status add_tiles_for(vv_tiles *tiles, const vv_blocks *blocks) {
+static vivace_status add_tiles_for(vv_tiles *tiles, const vv_blocks *blocks, bool loading) {
     for (uint32_t block = 1; block < blocks->directory.end; block++) {
+        VV_TRY(loading ? vv_poll(tiles->engine.context) : VIVACE_OK);
         vv_rect zone = vv_block_rect(blocks, block);
         uint64_t merged[VV_ZONE];
         const uint64_t *rows = vv_block_occupied(blocks, block, merged);
@@ -151,12 +152,14 @@ static vivace_status add_tiles_for(vv_tiles *tiles, const vv_blocks *blocks) {
     return VIVACE_OK;
 }
 
-vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
-    vv_tiles *tiles = (vv_tiles *)engine;
-    VV_TRY(add_tiles_for(tiles, blocks));
+/* A load can be cancelled half way, as an edit must not be. */
+static vivace_status put_blocks(vv_tiles *tiles, vv_rect rect, const vv_blocks *blocks,
+                                bool loading) {
+    VV_TRY(add_tiles_for(tiles, blocks, loading));
     unsigned phase = tiles->tiling.phase;
     vv_search search = search_tiles(tiles, rect);
     for (uint32_t id; (id = vv_search_next(&search));) {
+        VV_TRY(loading ? vv_poll(tiles->engine.context) : VIVACE_OK);
         vv_core cells;
         vv_rect core = core_of(tiles, id);
         for (unsigned plane = 0; plane < planes_of(tiles); plane++)
@@ -170,6 +173,14 @@ vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *b
             tiles->strides[phase] = 0; /* the edit stands, and the next step catches up */
     }
     return VIVACE_OK;
+}
+
+vivace_status vv_tiles_fill(vv_tiles *tiles, const vv_blocks *blocks) {
+    return put_blocks(tiles, tiles->grid, blocks, true);
+}
+
+vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
+    return put_blocks((vv_tiles *)engine, rect, blocks, false);
 }
 
 static uint64_t count_group(const vv_tiles *tiles, uint32_t group) {

@@ -37,7 +37,7 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     tiles->visitor_count = 1;
     tiles->visit_seconds = visit_seconds(tiles->kernels, &engine->rule, VV_HALO);
     VV_TRY(vv_tiles_make_room(tiles));
-    VV_TRY(vv_tiles_write(engine, tiles->grid, &cells->blocks));
+    VV_TRY(vv_tiles_fill(tiles, &cells->blocks));
     tiles->calm = tiles->directory.count;
     return VIVACE_OK;
 }

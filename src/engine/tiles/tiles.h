@@ -87,8 +87,11 @@ vv_rect vv_tiles_keys_over(const vv_tiles *tiles, vv_rect rect);
 /* Replaces the cells of a tile within `rect`, and wakes those who read any that change. */
 vivace_status vv_tiles_put_ghosts(vv_tiles *tiles, vv_key key, vv_rect rect, const vv_core *cells);
 
-/* Flags every tile that the next step could change. */
+/* Flags every tile that the next step could change. It can be cancelled. */
 vivace_status vv_tiles_wake_all(vv_tiles *tiles);
+
+/* Gives new tiles their first cells. It can be cancelled. */
+vivace_status vv_tiles_fill(vv_tiles *tiles, const vv_blocks *blocks);
 
 vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
 vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks);
