@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support.h"
+#include "universe/universe.h"
 
 static const char GLIDER[] = "bo$2bo$3o!";
 static const char GUN[] =
@@ -180,6 +181,25 @@ static void edits_leave_no_heap_of_garbage(void **state) {
     }
 }
 
+static void rebuilding_the_index_can_be_cancelled(void **state) {
+    (void)state;
+    vivace_universe *universe = soup_on("hash", 1, 0, 300);
+    assert_ok(universe, vivace_advance(universe, 200));
+    reconfigure(universe, "auto", 1, 0);
+    vv_tree *tree = &universe->driver.pattern.cells.tree;
+    assert_ok(universe, vv_nodes_grow(tree->store, 0));
+    vv_nodes_collect(tree->store, &tree->root, 1);
+    vivace_cancel(universe);
+    assert_int_equal(vv_nodes_index(tree->store), VIVACE_CANCELLED);
+    for (uint32_t id = 1, found = 0; id < tree->store->nodes.end; id++) {
+        assert_ok(universe, vv_nodes_join(tree->store, vv_node_at(tree->store, id)->quad, &found));
+        assert_int_equal(found, id);
+    }
+    assert_ok(universe, vivace_advance(universe, 200));
+    assert_soup_is_right(universe, 300);
+    vivace_destroy(universe);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glider_goes_any_distance),
@@ -190,6 +210,7 @@ int main(void) {
         cmocka_unit_test(a_pattern_that_outgrows_the_budget_keeps_a_generation),
         cmocka_unit_test(a_cancelled_step_can_be_taken_up_again),
         cmocka_unit_test(edits_leave_no_heap_of_garbage),
+        cmocka_unit_test(rebuilding_the_index_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* Look-ups in a vv_table, inline for HashLife's inner loops. `leaves` and `shared` should be
- * constants: which table it is, and whether other threads may be adding to it. */
+ * constants: which table it is, and whether other threads may be adding to it. Its index must be
+ * complete: see vv_nodes_index(). */
 #pragma once
 
 #include <string.h>

@@ -18,33 +18,50 @@ static size_t item_size(bool leaves) {
     return leaves ? sizeof(vv_leaf) : sizeof(vv_node);
 }
 
-/* Fills an index that is all zero. Looks ahead, as every item misses the cache. */
+/* Enters the next items in the index. Looks ahead, as every item misses the cache. */
 VV_INLINE void index_items(vv_table *table, bool leaves) {
-    enum { AHEAD = 32 };
+    enum { AHEAD = 32, PORTION = 1 << 16 };
     uint64_t hashes[AHEAD];
-    for (uint32_t next = 1; next < table->end + AHEAD; next++) {
+    uint32_t first = table->unindexed;
+    uint32_t end = VV_MIN(table->end, first + PORTION);
+    for (uint32_t next = first; next < end + AHEAD; next++) {
         uint32_t index = next - AHEAD;
-        if (next > AHEAD &&
+        if (next >= first + AHEAD &&
             !vv_same_key(leaves, vv_item_at(table, leaves, index), vv_item_at(table, leaves, 0))) {
             vv_bucket *bucket = vv_home_bucket(table, hashes[index % AHEAD]);
             while (vv_tag_count(bucket->tags) == VV_BUCKET_IDS)
                 bucket = vv_next_bucket(table, bucket);
             vv_bucket_add(bucket, bucket->tags, hashes[index % AHEAD], index);
         }
-        if (next < table->end) {
+        if (next < end) {
             hashes[next % AHEAD] = vv_hash_key(leaves, vv_item_at(table, leaves, next));
             __builtin_prefetch(vv_home_bucket(table, hashes[next % AHEAD]), 1);
         }
     }
+    table->unindexed = end < table->end ? end : 0;
+}
+
+static bool is_indexed(const vv_nodes *store) {
+    return !store->nodes.unindexed && !store->leaves.unindexed;
+}
+
+static void index_some(vv_nodes *store) {
+    if (store->nodes.unindexed)
+        index_items(&store->nodes, false);
+    else
+        index_items(&store->leaves, true);
+}
+
+vivace_status vv_nodes_index(vv_nodes *store) {
+    for (; !is_indexed(store); index_some(store))
+        VV_TRY(vv_poll(store->context));
+    return VIVACE_OK;
 }
 
 /* The first `used_buckets` may hold anything, and the rest are zero. */
-static void rebuild_index(vv_table *table, bool leaves, size_t used_buckets) {
+static void clear_index(vv_table *table, size_t used_buckets) {
     memset(table->buckets, 0, used_buckets * sizeof *table->buckets);
-    if (leaves)
-        index_items(table, true);
-    else
-        index_items(table, false);
+    table->unindexed = 1;
 }
 
 static vivace_status enlarge(vv_nodes *store, bool leaves, size_t capacity) {
@@ -61,7 +78,7 @@ static vivace_status enlarge(vv_nodes *store, bool leaves, size_t capacity) {
     table->buckets = buckets;
     table->bucket_count = (uint32_t)bucket_count;
     table->capacity = (uint32_t)capacity;
-    rebuild_index(table, leaves, used_buckets);
+    clear_index(table, used_buckets);
     return VIVACE_OK;
 }
 
@@ -139,6 +156,8 @@ VV_INLINE vivace_status intern_growing(vv_nodes *store, bool leaves, const void 
     }
     if (table->end == table->capacity)
         VV_TRY(vv_nodes_grow(store, 0));
+    while (!is_indexed(store))
+        index_some(store);
     vv_claim claim = {table->end, table->end + 1};
     *id = vv_intern(table, leaves, false, key, vv_hash_key(leaves, key), &claim, 0) |
           (leaves ? VV_LEAF : 0);
@@ -168,8 +187,10 @@ static uint32_t *mark_of(const collection *c, uint32_t id) {
     return &c->moved_to[id >> 31][id & ~VV_LEAF];
 }
 
+/* Marking futures is most of a collection's time, so a cancellation cuts it short. */
 static bool has_room(const collection *c) {
-    return c->room[0] > 0 && c->room[1] > 0;
+    return c->room[0] > 0 && c->room[1] > 0 &&
+           !atomic_load_explicit(&c->store->context->cancelled, memory_order_relaxed);
 }
 
 static void mark(collection *c, uint32_t id) {
@@ -230,5 +251,5 @@ void vv_nodes_collect(vv_nodes *store, uint32_t *root, double share) {
     }
     *root = *mark_of(&c, *root);
     for (int leaves = 0; leaves < 2; leaves++)
-        rebuild_index(table_of(store, leaves), leaves, table_of(store, leaves)->bucket_count);
+        clear_index(table_of(store, leaves), table_of(store, leaves)->bucket_count);
 }

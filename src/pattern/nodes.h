@@ -53,6 +53,7 @@ typedef struct vv_table {
     vv_bucket *buckets;
     uint32_t bucket_count;
     uint32_t capacity;
+    uint32_t unindexed;       /* the first item that the index lacks, or 0 */
     alignas(64) uint32_t end; /* items below this are taken; unused ones among them are zero */
 } vv_table;
 
@@ -88,6 +89,10 @@ void vv_nodes_forget(vv_nodes *store);
 /* The id of a node or a leaf, added if it is new. These grow the tables, which moves them. */
 vivace_status vv_nodes_join(vv_nodes *store, vv_quad quad, uint32_t *id);
 vivace_status vv_nodes_leaf(vv_nodes *store, const vv_leaf *leaf, uint32_t *id);
+
+/* Growing and collecting leave the indexes to be rebuilt, which takes seconds in a large store.
+ * The two calls above see to that themselves; this one can be cancelled and taken up again. */
+vivace_status vv_nodes_index(vv_nodes *store);
 
 /* Enlarges the tables in proportion to their use, leaving `spare` bytes of the budget. Fails
  * unless that leaves real room in both. */

@@ -116,6 +116,7 @@ static vivace_status take_steps(void *argument) {
         bool long_job = self->seconds + self->step_seconds > SOLO_SECONDS;
         self->solver.workers = long_job ? engine->context->threads : 1;
         vv_outcome outcome = VV_STORE_FULL;
+        VV_TRY(vv_nodes_index(self->tree.store));
         if (add_border(self, exponent) == VIVACE_OK) {
             VV_TRY(vv_solver_reserve(&self->solver, self->tree.level));
             outcome = vv_solve(&self->solver, run, &self->tree.root, self->tree.level, exponent);

@@ -6,7 +6,8 @@ enum { CLAIM = 256 }; /* ids that a thread takes at once */
  * on the items. An empty key finds item 0, which is what it is compared with by default. */
 VV_INLINE void intern_all(vv_hand *h, bool leaves, const void *keys, size_t count, uint32_t *ids) {
     vv_table *table = leaves ? &h->store->leaves : &h->store->nodes;
-    const vv_table view = {table->items, table->buckets, table->bucket_count, 0, 0};
+    const vv_table view = {
+        .items = table->items, .buckets = table->buckets, .bucket_count = table->bucket_count};
     uint64_t *restrict hashes = h->hashes;
     for (size_t i = 0; i < count; i++) {
         hashes[i] = vv_hash_key(leaves, (const char *)keys + i * vv_key_size(leaves));
