@@ -7,6 +7,9 @@
  *
  * Sums wrap around. Every difference undoes its sum exactly, so a lane needs to hold only the count
  * itself, and the sums may start from anything and run on from one row of the table to the next.
+ *
+ * The box, the usual shape, takes its vertical difference before the sums. Its table is then a
+ * single band, which stays in the cache at any range, and it has two taps in the cell's own row.
  */
 #pragma once
 
@@ -32,6 +35,7 @@ typedef struct vv_stencil {
     unsigned lane_bytes; /* 1, 2 or 4 */
     unsigned inputs;     /* bit planes that the cells come in */
     int32_t input_values[VV_MAX_INPUTS];
+    bool box;        /* then the sums below do not apply */
     unsigned stride; /* of the sum along the rows: 1, 2, or 0 for none */
     bool twice;      /* that sum is summed again */
     unsigned slope_count;
@@ -64,7 +68,7 @@ typedef struct vv_window_sums {
     size_t columns, rows;
     size_t left, above; /* margins, in cells */
     size_t window_columns, window_rows;
-    uint64_t *inputs;                 /* the window's top left word */
+    uint64_t *inputs;                 /* the window's top left word; the row above may be read */
     size_t column_words, input_words; /* from one column to the next, and one input to the next */
     uint8_t *table;                   /* VV_MAX_RISE + 1 rows before it may be read */
     uint64_t *verdicts[2];            /* for the piece's dead cells, and for its live ones */

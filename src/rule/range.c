@@ -68,7 +68,7 @@ void vv_range_weights(const vv_range *range, int dy, int16_t *weights) {
 }
 
 static void add_up_weights(vv_range *range) {
-    int16_t row[2 * VV_MAX_RANGE + 1];
+    int16_t row[2 * VV_MAX_RANGE + 1] = {0};
     int width = 2 * vv_range_reach(range) + 1;
     for (int dy = -range->range; dy <= range->range; dy++) {
         vv_range_weights(range, dy, row);

@@ -13,22 +13,26 @@ static int columns_in_tile(const vv_agenda *agenda) {
     return 1 << (agenda->width_shift - VV_ZONE_SHIFT);
 }
 
+/* The side of a tile whose margins, at this cost for a cell of its edge, add a quarter at most. */
+static unsigned shift_for(const vv_range_plan *plan, double margins, unsigned shift) {
+    while (shift < MOST_SHIFT &&
+           4 * margins > (plan->summing_cost + plan->counting_cost) * (1 << shift))
+        shift++;
+    return shift;
+}
+
 void vv_agenda_init(vv_agenda *agenda, vv_context *context, const vv_range_plan *plan,
                     vv_grid grid) {
-    /* The margins above and below a whole tile should add a quarter to its cost at most. */
-    double margin = 2.0 * plan->reach_y * plan->summing_cost;
-    unsigned shift = LEAST_HEIGHT_SHIFT;
-    while (shift < MOST_SHIFT &&
-           4 * margin > (plan->summing_cost + plan->counting_cost) * (1 << shift))
-        shift++;
-    *agenda = (vv_agenda){.plan = plan,
-                          .grid = grid,
-                          .width_shift = VV_MAX(shift, LEAST_WIDTH_SHIFT),
-                          .height_shift = shift};
+    bool low = grid.topology != VV_OPEN && grid.height <= 2 * VV_ZONE;
+    *agenda = (vv_agenda){
+        .plan = plan,
+        .grid = grid,
+        .width_shift = shift_for(plan, 2 * plan->reach_x * plan->summing_cost, LEAST_WIDTH_SHIFT),
+        .height_shift =
+            shift_for(plan, 2 * plan->reach_y * plan->margin_cost, LEAST_HEIGHT_SHIFT + low)};
     if (grid.topology != VV_OPEN) { /* a small grid should not be cut up at its centre */
         agenda->area = vv_region_of(vv_grid_rect(grid));
         agenda->origin = vv_zone_of(agenda->area.left, agenda->area.top);
-        agenda->height_shift = VV_MAX(shift, LEAST_HEIGHT_SHIFT + (grid.height <= 2 * VV_ZONE));
     }
     agenda->tiles = (vv_directory){.context = context,
                                    .item_size = sizeof(stretch) * (size_t)columns_in_tile(agenda)};
@@ -82,8 +86,9 @@ vivace_status vv_agenda_wake_around(vv_agenda *agenda, vv_key zone, vv_region ce
 static double cost_of(const vv_range_plan *plan, int columns, stretch rows) {
     const double overhead = 300;
     int height = rows.bottom - rows.top;
+    double window_column = plan->summing_cost * height + plan->margin_cost * (2 * plan->reach_y);
     return overhead + plan->counting_cost * (columns * height) +
-           plan->summing_cost * (vv_window_columns(plan, columns) * (height + 2 * plan->reach_y));
+           window_column * vv_window_columns(plan, columns);
 }
 
 /* Takes in the next column that is awake, and the gap before it, while that saves time. */

@@ -26,7 +26,7 @@ static layout lay_out(const vv_range_plan *plan, const vv_piece *piece) {
     at.verdicts[0] = sums->input_words * plan->stencil.inputs * sizeof(uint64_t);
     at.verdicts[1] = at.verdicts[0] + verdict_bytes;
     at.table = at.verdicts[1] + verdict_bytes + (VV_MAX_RISE + 1) * pitch;
-    at.end = at.table + sums->window_rows * pitch;
+    at.end = at.table + (plan->stencil.box ? VV_BAND : sums->window_rows) * pitch;
     return at;
 }
 

@@ -46,7 +46,7 @@ static void turn_over(weights from, weights to) {
 }
 
 static void difference(weights w, vv_offset direction) {
-    size_t step = (size_t)(direction.dy * w.width + direction.dx);
+    size_t step = (size_t)((ptrdiff_t)direction.dy * w.width + direction.dx);
     for (size_t i = 0, end = size_of(w) - step; i < end; i++)
         w.values[i] = (int16_t)(w.values[i] - w.values[i + step]);
 }
@@ -154,7 +154,7 @@ static vivace_status make_stencil(vv_context *context, vv_range *range, vv_range
     VV_TRY(draw_weights(context, range, 2, &w));
     choose_sums(w, stencil);
     vv_release(context, w.values);
-    plan->summing_cost = cost_of_summing(stencil);
+    plan->summing_cost = plan->margin_cost = cost_of_summing(stencil);
 
     range->range = plan->reach_y;
     VV_TRY(draw_weights(context, range, stencil->shape_count, &w));
@@ -168,6 +168,21 @@ static vivace_status make_stencil(vv_context *context, vv_range *range, vv_range
         status = make_shape(context, w, plan, &stencil->shapes[0]);
     vv_release(context, w.values);
     return status;
+}
+
+static vivace_status make_box(vv_context *context, vv_range_plan *plan) {
+    vv_offset *taps = vv_allocate(context, 2, sizeof *taps);
+    if (!taps)
+        return VIVACE_NO_MEMORY;
+    taps[0].dx = (int16_t)plan->reach_x;
+    taps[1].dx = (int16_t)(-plan->reach_x - 1);
+    plan->stencil.box = true;
+    plan->stencil.shape_count = 1;
+    plan->stencil.shapes[0] = (struct vv_shape){taps, 1, {{1, 1}}};
+    plan->summing_cost = 5;
+    plan->margin_cost = 1.5;
+    plan->counting_cost += 2;
+    return VIVACE_OK;
 }
 
 /* ---- From counts to sums ----
@@ -256,7 +271,7 @@ vivace_status vv_range_plan_make(vv_context *context, const vv_rule *rule, vv_ra
             VV_TRY(make_condition(context, &range, bytes, live, inverted + odd, condition));
             plan->counting_cost += (double)condition->count;
         }
-    return make_stencil(context, &range, plan);
+    return range.shape == 'M' ? make_box(context, plan) : make_stencil(context, &range, plan);
 }
 
 void vv_range_plan_release(vv_context *context, vv_range_plan *plan) {

@@ -11,8 +11,9 @@ typedef struct vv_range_plan {
     unsigned last_counted;         /* no higher state is in any */
     int reach_x, reach_y;
     bool fills_grid; /* cells are born in empty space, and no substitute rule hides it */
-    /* The time for a vector of the window and for one of the piece, in taps. */
-    double summing_cost, counting_cost;
+    /* In taps, the time for a vector of the piece, of the window's rows beside and across it, and
+     * of those above and below. */
+    double counting_cost, summing_cost, margin_cost;
 } vv_range_plan;
 
 /* Fills a zeroed plan. Release it even after a failure. */

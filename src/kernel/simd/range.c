@@ -58,23 +58,19 @@ VV_INLINE void spread_rows(const vv_stencil *stencil, const vv_window_sums *sums
     done->carries[0] = carry;
 }
 
-/* The same for the usual case: live cells are counted, one by one. `stacked` adds the row above. */
-VV_INLINE void count_rows(const vv_window_sums *sums, summing *done, size_t end, bool stacked,
-                          unsigned bytes) {
+/* The same for the usual case: live cells are counted, one by one. */
+VV_INLINE void count_rows(const vv_window_sums *sums, summing *done, size_t end, unsigned bytes) {
     const vv_window_sums own = *sums;
-    const size_t pitch = done->pitch;
     uint32_t count = done->count;
-    uint8_t *to = own.table + done->rows * pitch;
+    vv_word *to = (vv_word *)(own.table + done->rows * done->pitch);
     for (size_t row = done->rows; row < end; row++) {
         const uint64_t *bits = own.inputs + row;
         for (size_t column = 0; column < own.window_columns; column++, bits += own.column_words) {
             vv_word counts[VV_ZONE / VV_VECTOR_BYTES];
             vv_word before = vv_splat_lanes(count, bytes);
-            count += vv_running_counts(*bits, counts);
+            count += vv_running_balance(*bits, 0, 0, counts);
             VV_UNROLLED for (unsigned x = 0; x < VV_ZONE; x += VV_VECTOR_BYTES / bytes) {
-                vv_word word = vv_plus(before, vv_widen((uint8_t *)counts + x, bytes), bytes);
-                *(vv_word *)to = stacked ? vv_plus(word, vv_load(to - pitch), bytes) : word;
-                to += VV_VECTOR_BYTES;
+                *to++ = vv_plus(before, vv_widen((uint8_t *)counts + x, bytes), bytes);
             }
         }
     }
@@ -84,15 +80,16 @@ VV_INLINE void count_rows(const vv_window_sums *sums, summing *done, size_t end,
 /* Sums along all the slopes in one pass, by inclusion and exclusion. */
 VV_INLINE void sum_slopes(const vv_stencil *stencil, uint8_t *start, const uint8_t *end,
                           size_t pitch, unsigned count, unsigned bytes) {
+    const unsigned subsets = 1U << count;
     ptrdiff_t back[1 << VV_MAX_SLOPES] = {0};
-    VV_UNROLLED for (unsigned subset = 1; subset < 1U << count; subset++) {
+    VV_UNROLLED for (unsigned subset = 1; subset < subsets; subset++) {
         vv_offset slope = stencil->slopes[__builtin_ctz(subset)];
         back[subset] =
             back[subset & (subset - 1)] + slope.dy * (ptrdiff_t)pitch + slope.dx * (ptrdiff_t)bytes;
     }
     for (uint8_t *at = start; at < end; at += VV_VECTOR_BYTES) {
         vv_word word = vv_load(at);
-        VV_UNROLLED for (unsigned subset = (1U << count) - 1; subset > 0; subset--) {
+        VV_UNROLLED for (unsigned subset = subsets - 1; subset > 0; subset--) {
             vv_word earlier = vv_load_loose(at - back[subset]);
             word = __builtin_parity(subset) ? vv_plus(word, earlier, bytes)
                                             : vv_minus(word, earlier, bytes);
@@ -107,12 +104,8 @@ VV_INLINE void sum_rows(const vv_stencil *stencil, const vv_window_sums *sums, s
     uint8_t *last = sums->table + end * done->pitch;
     unsigned slopes = stencil->slope_count;
     bool counting = stencil->inputs == 1 && stencil->input_values[0] == 1 && stencil->stride == 1;
-    if (counting && !stencil->twice && slopes == 1 && stencil->slopes[0].dx == 0 &&
-        stencil->slopes[0].dy == 1) {
-        count_rows(sums, done, end, true, bytes);
-        slopes = 0;
-    } else if (counting) {
-        count_rows(sums, done, end, false, bytes);
+    if (counting) {
+        count_rows(sums, done, end, bytes);
     } else if (stencil->stride == 1) {
         spread_rows(stencil, sums, done, end, stencil->inputs, 1, bytes);
     } else if (stencil->stride == 2) {
@@ -135,6 +128,66 @@ VV_INLINE void sum_rows(const vv_stencil *stencil, const vv_window_sums *sums, s
     else if (slopes == 3)
         sum_slopes(stencil, first, last, done->pitch, 3, bytes);
     done->rows = end;
+}
+
+/* ---- Sliding a box ---- */
+
+/* Fills the table's last row for the box of the row above the piece. */
+VV_INLINE void start_box(const vv_window_sums *sums, size_t pitch, unsigned bytes) {
+    const unsigned lanes = VV_VECTOR_BYTES / bytes;
+    const unsigned vectors = VV_ZONE / lanes;
+    const vv_word ones = vv_splat_lanes(1, bytes);
+    vv_word *to = (vv_word *)(sums->table + (VV_BAND - 1) * pitch);
+    vv_word carry = {0};
+    for (size_t column = 0; column < sums->window_columns; column++) {
+        const uint64_t *bits = sums->inputs + column * sums->column_words - 1;
+        vv_word counts[VV_ZONE / LANES_32];
+        VV_UNROLLED for (unsigned i = 0; i < vectors; i++) {
+            counts[i] = vv_splat(0);
+        }
+        for (const uint64_t *end = bits + 2 * sums->above + 1; bits < end; bits++) {
+            if (bytes > 1 && *bits == 0)
+                continue;
+            VV_UNROLLED for (unsigned i = 0; i < vectors; i++) {
+                counts[i] = vv_plus(counts[i], vv_where(*bits >> i * lanes, ones, bytes), bytes);
+            }
+        }
+        VV_UNROLLED for (unsigned i = 0; i < vectors; i++) {
+            *to++ = vv_running_sums(counts[i], &carry, 1, bytes);
+        }
+    }
+}
+
+/* Each row is the one before, plus the row that enters the box, less the one that leaves. */
+VV_INLINE void slide_box(const vv_window_sums *sums, size_t top, unsigned bytes) {
+    const vv_window_sums own = *sums;
+    const size_t pitch = own.window_columns * VV_ZONE * bytes;
+    if (top == 0)
+        start_box(&own, pitch, bytes);
+    const vv_word *from = (vv_word *)(own.table + (VV_BAND - 1) * pitch);
+    vv_word *to = (vv_word *)own.table;
+    for (size_t row = top; row < top + VV_BAND; row++, from = to - pitch / VV_VECTOR_BYTES) {
+        const uint64_t *leaving = own.inputs + row - 1;
+        uint32_t count = 0;
+        for (size_t column = 0; column < own.window_columns;
+             column++, leaving += own.column_words) {
+            uint64_t entering = leaving[2 * own.above + 1];
+            if (bytes > 1 && entering == *leaving) { /* as in most of a long range's margins */
+                VV_UNROLLED for (unsigned x = 0; x < VV_ZONE; x += VV_VECTOR_BYTES / bytes) {
+                    *to++ = vv_plus(*from++, vv_splat_lanes(count, bytes), bytes);
+                }
+                continue;
+            }
+            /* The bytes start from VV_ZONE, so that they stay positive. */
+            vv_word changes[VV_ZONE / VV_VECTOR_BYTES];
+            vv_word before = vv_splat_lanes(count - VV_ZONE, bytes);
+            count += vv_running_balance(entering, *leaving, VV_ZONE, changes) - VV_ZONE;
+            VV_UNROLLED for (unsigned x = 0; x < VV_ZONE; x += VV_VECTOR_BYTES / bytes) {
+                vv_word change = vv_plus(before, vv_widen((uint8_t *)changes + x, bytes), bytes);
+                *to++ = vv_plus(*from++, change, bytes);
+            }
+        }
+    }
 }
 
 /* ---- Counting ---- */
@@ -218,7 +271,11 @@ VV_INLINE void judge_band(const vv_stencil *stencil, const vv_condition conditio
     const vv_window_sums own = *sums;
     const vv_condition both[2] = {conditions[0], conditions[1]};
     size_t pitch = own.window_columns * VV_ZONE * bytes;
-    const uint8_t *cells = own.table + (own.above + top) * pitch + own.left * bytes;
+    const uint8_t *cells = own.table + own.left * bytes;
+    if (stencil->box)
+        slide_box(sums, top, bytes);
+    else
+        cells += (own.above + top) * pitch;
     for (size_t first = top; first < own.columns * own.rows; first += own.rows) {
         judge_words(stencil, both, cells, (ptrdiff_t)pitch, own.verdicts[0] + first,
                     own.verdicts[1] + first, bytes);
@@ -252,7 +309,7 @@ static bool judge(const vv_stencil *stencil, const vv_condition conditions[2],
         if (atomic_load_explicit(cancelled, memory_order_relaxed))
             return false;
         size_t needed = sums->window_rows - sums->rows + top + VV_BAND;
-        while (done.rows < needed)
+        while (!stencil->box && done.rows < needed)
             SUM_ROWS[bytes / 2](stencil, sums, &done, VV_MIN(needed, done.rows + 4 * VV_BAND));
         JUDGE_BAND[bytes / 2](stencil, conditions, sums, top);
     }

@@ -68,9 +68,10 @@ VV_INLINE vv_word vv_where(uint64_t bits, vv_word values, unsigned bytes) {
 #else
     /* Each lane gets a copy of the lane's worth of bits that has its own. */
     const unsigned lane_bits = 8 * bytes;
+    const unsigned lanes = VV_VECTOR_BYTES / bytes;
     vv_word own = {0};
     vv_word copies = bytes == 1 ? vv_spread_bytes(bits) : vv_splat_lanes((uint32_t)bits, bytes);
-    VV_UNROLLED for (unsigned lane = 0; lane < VV_VECTOR_BYTES / bytes; lane++) {
+    VV_UNROLLED for (unsigned lane = 0; lane < lanes; lane++) {
         unsigned word = lane * bytes / 8;
         own[word] |= UINT64_C(1) << (lane * lane_bits % 64 + lane % lane_bits);
         if (bytes == 2 && lane >= lane_bits)
@@ -106,28 +107,29 @@ VV_INLINE vv_word vv_move_up(vv_word word, unsigned lanes) {
     return (vv_word)vv_pick((vv_word32){0}, (vv_word32)word, numbers + (LANES_32 - 2 * lanes));
 }
 
-/* Running sums within each 64 bits, of the lanes that are `unit` bytes apart. */
-VV_INLINE vv_word vv_short_sums(vv_word word, unsigned unit, unsigned bytes) {
-    VV_UNROLLED for (unsigned reach = unit; reach < 8; reach *= 2) {
-        word = vv_plus(word, word << 8 * reach, bytes);
-    }
-    return word;
-}
-
-/* Byte i of `counts` becomes the number of set bits up to bit i. Returns the last of them. The
- * scalar units, which would be idle, count the whole bytes. */
-VV_INLINE uint32_t vv_running_counts(uint64_t bits, vv_word counts[64 / VV_VECTOR_BYTES]) {
+/* Byte i of `counts` becomes `start`, plus the bits up to bit i that are set in `gained`, less
+ * those set in `lost`, which must leave it in range. Returns the last byte. The scalar units, which
+ * would be idle, count the whole bytes. */
+VV_INLINE uint32_t vv_running_balance(uint64_t gained, uint64_t lost, uint64_t start,
+                                      vv_word counts[64 / VV_VECTOR_BYTES]) {
     const uint64_t ones = vv_lane_ones(1);
-    uint64_t totals = bits;
-    VV_COUNT_IN_BYTES(totals);
-    totals *= ones;
+    uint64_t in_bytes[2] = {gained, lost};
+    VV_COUNT_IN_BYTES(in_bytes[0]);
+    VV_COUNT_IN_BYTES(in_bytes[1]);
+    uint64_t totals = (start + in_bytes[0] - in_bytes[1]) * ones;
     VV_UNROLLED for (unsigned x = 0; x < 64; x += VV_VECTOR_BYTES) {
-        vv_word cells = vv_where(bits >> x, vv_splat(ones), 1);
-        if (VV_X86_BYTES == 64)
+        vv_word cells = vv_where(gained >> x, vv_splat(ones), 1);
+        if (!__builtin_constant_p(lost) || lost)
+            cells -= vv_where(lost >> x, vv_splat(ones), 1);
+        /* Whole words borrow and carry from byte to byte, which cancels once all is in range. */
+        if (VV_X86_BYTES == 64) {
             cells *= ones;
-        else
-            cells = vv_short_sums(cells, 1, 1);
-        counts[x / VV_VECTOR_BYTES] = cells + vv_spread_bytes(totals << 8 >> x);
+        } else {
+            cells += cells << 8;
+            cells += cells << 16;
+            cells += cells << 32;
+        }
+        counts[x / VV_VECTOR_BYTES] = cells + vv_spread_bytes((totals << 8 | start) >> x);
     }
     return (uint32_t)(totals >> 56);
 }
@@ -149,7 +151,8 @@ VV_INLINE vv_word vv_widen(const uint8_t *narrow, unsigned bytes) {
                                       _mm_unpacklo_epi8(_mm_loadu_si32(narrow), zero), zero));
 #else
     vv_word16 halves = {0};
-    VV_UNROLLED for (unsigned i = 0; i < VV_VECTOR_BYTES / bytes; i++) {
+    const unsigned lanes = VV_VECTOR_BYTES / bytes;
+    VV_UNROLLED for (unsigned i = 0; i < lanes; i++) {
         halves[i * bytes / 2] = narrow[i];
     }
     return (vv_word)halves;
@@ -160,7 +163,9 @@ VV_INLINE vv_word vv_widen(const uint8_t *narrow, unsigned bytes) {
  * before, and depends on its last value through one addition only. */
 VV_INLINE vv_word vv_running_sums(vv_word word, vv_word *carry, unsigned stride, unsigned bytes) {
     unsigned unit = stride * bytes;
-    word = vv_short_sums(word, unit, bytes);
+    VV_UNROLLED for (unsigned reach = unit; reach < 8; reach *= 2) {
+        word = vv_plus(word, word << 8 * reach, bytes);
+    }
     vv_word own = vv_spread_last(word, unit);
     vv_word totals = own;
     VV_UNROLLED for (unsigned lanes = 1; lanes < LANES_64; lanes *= 2) {
