@@ -22,7 +22,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARY_NEEDS REQUIRED IMPORTED_TARGET gmp nettle zlib)
+pkg_check_modules(LIBRARY_NEEDS REQUIRED IMPORTED_TARGET cgif gmp libpng nettle zlib)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/kernel/simd/")

@@ -69,6 +69,10 @@ VIVACE_API int vivace_int_compare(const vivace_int *a, const vivace_int *b);
 VIVACE_API bool vivace_int_add(vivace_int *result, const vivace_int *a, const vivace_int *b);
 VIVACE_API bool vivace_int_subtract(vivace_int *result, const vivace_int *a, const vivace_int *b);
 
+/* Multiplies by 2^bits, rounding down if `bits` is negative. Returns false, leaving `result` alone,
+ * if the product would fill every limb. */
+VIVACE_API bool vivace_int_shift(vivace_int *result, const vivace_int *number, int bits);
+
 /* ---- Universes and their options --------------------------------------------------------- */
 
 typedef struct vivace_universe vivace_universe;
@@ -180,6 +184,9 @@ VIVACE_API vivace_status vivace_set_rule(vivace_universe *universe, const char *
 /* The rule in canonical form. Valid until the rule changes. */
 VIVACE_API const char *vivace_rule(const vivace_universe *universe);
 
+/* The number of states that the rule has, from 2 to 256. */
+VIVACE_API unsigned vivace_states(const vivace_universe *universe);
+
 /* The red, green and blue that a rule file's @COLORS gives a state. Returns false, leaving `rgb`
  * alone, if it gives none. */
 VIVACE_API bool vivace_state_colour(const vivace_universe *universe, uint8_t state, uint8_t rgb[3]);
@@ -221,6 +228,47 @@ VIVACE_API vivace_status vivace_bounds(vivace_universe *universe, vivace_box *bo
 
 /* The cells of a bounded grid. Returns false on the open plane. */
 VIVACE_API bool vivace_grid(const vivace_universe *universe, vivace_rect *grid);
+
+/* ---- Copying and rearranging ------------------------------------------------------------- */
+
+/* Replaces the pattern, rule, generation and comments by those of `from`; the options stay. Only
+ * the cells in `within` are taken, and they keep their place. With NULL all are, in time and memory
+ * that follow the pattern's stored size: a HashLife tree stays a tree. `from` may be `universe`,
+ * which crops it. In these calls, the message of a failure is that of `universe`. */
+VIVACE_API vivace_status vivace_copy(vivace_universe *universe, vivace_universe *from,
+                                     const vivace_rect *within);
+
+/* Makes the cells of `rect` dead, or all cells if it is NULL. */
+VIVACE_API vivace_status vivace_clear(vivace_universe *universe, const vivace_rect *rect);
+
+/* Where each takes the cell at (x, y). */
+typedef enum vivace_turn {
+    VIVACE_NO_TURN = 0,    /* (x, y) */
+    VIVACE_FLIP_X,         /* (-x, y) */
+    VIVACE_FLIP_Y,         /* (x, -y) */
+    VIVACE_HALF_TURN,      /* (-x, -y) */
+    VIVACE_SWAP_XY,        /* (y, x) */
+    VIVACE_CLOCKWISE,      /* (-y, x) */
+    VIVACE_ANTICLOCKWISE,  /* (y, -x) */
+    VIVACE_SWAP_XY_FLIPPED /* (-y, -x) */
+} vivace_turn;
+
+/* Turns the whole pattern, and then moves it by (dx, dy). States stay as they are. It must lie
+ * within 64-bit coordinates before and after, and on its grid. A tree is unpacked. */
+VIVACE_API vivace_status vivace_transform(vivace_universe *universe, vivace_turn turn, int64_t dx,
+                                          int64_t dy);
+
+/* What a pasted cell whose state is not 0 does to the cell beneath it. */
+typedef enum vivace_paste_mode {
+    VIVACE_PASTE_OVER = 0, /* replaces it */
+    VIVACE_PASTE_TOGGLE,   /* replaces it if it is 0, and otherwise makes it 0 */
+    VIVACE_PASTE_ERASE     /* makes it 0 */
+} vivace_paste_mode;
+
+/* Pastes the cells of `from`, moved by (dx, dy), under the same limits. Its rule plays no part, but
+ * a state that the rule of `universe` lacks is refused. The two may be the same. */
+VIVACE_API vivace_status vivace_paste(vivace_universe *universe, vivace_universe *from, int64_t dx,
+                                      int64_t dy, vivace_paste_mode mode);
 
 /* ---- Time -------------------------------------------------------------------------------- */
 
@@ -402,6 +450,70 @@ typedef struct vivace_census_results {
 /* What the results point to belongs to the census, until the next call on it. */
 VIVACE_API vivace_status vivace_census_report(vivace_census *census,
                                               vivace_census_results *results);
+
+/* ---- Pictures ---------------------------------------------------------------------------- */
+
+#define VIVACE_MAX_PICTURE_SIDE 16384
+
+/* A pixel is a square of 2^shrink cells a side. As in a macrocell file, the squares start where x
+ * is a multiple of that side and y is one more than a multiple. */
+typedef struct vivace_viewport {
+    vivace_int x, y;      /* any cell of the top left pixel */
+    unsigned shrink;      /* at most VIVACE_INT_BITS */
+    size_t width, height; /* in pixels, each at most VIVACE_MAX_PICTURE_SIDE */
+} vivace_viewport;
+
+/* Writes a byte a pixel, each row `stride` bytes after the last. With `shrink` 0 it is the cell's
+ * state. Otherwise it is a shade: the share of the pixel's cells that are not 0, in 256ths, rounded
+ * up and at most 255. The pattern stays in its engine. */
+VIVACE_API vivace_status vivace_render(vivace_universe *universe, const vivace_viewport *viewport,
+                                       uint8_t *pixels, size_t stride);
+
+typedef enum vivace_theme { VIVACE_DARK = 0, VIVACE_LIGHT } vivace_theme;
+
+/* Colours are 0xRRGGBB. */
+typedef struct vivace_palette {
+    uint32_t states[256], shades[256];
+    uint32_t lines;   /* between cells */
+    uint32_t outside; /* of a bounded grid */
+} vivace_palette;
+
+/* The colours for the universe's rule. A rule file that has its own keeps them in either theme. */
+VIVACE_API void vivace_get_palette(const vivace_universe *universe, vivace_theme theme,
+                                   vivace_palette *palette);
+
+typedef enum vivace_lines {
+    VIVACE_LINES_AUTO = 0, /* from 6 pixels a cell */
+    VIVACE_LINES_ON,       /* from 2 */
+    VIVACE_LINES_OFF
+} vivace_lines;
+
+/* Members left at zero are the defaults. */
+typedef struct vivace_picture_options {
+    const vivace_box *area; /* the cells to show; by default all, with a margin */
+    unsigned width, height; /* the area is scaled to fit this many pixels */
+    unsigned cell_size;     /* in pixels, in place of scaling to fit */
+    vivace_lines lines;
+    vivace_theme theme;
+    const uint32_t *colours; /* 0xRRGGBB for the first states, from 0 */
+    size_t colour_count;
+
+    /* For a GIF. By default it shows one period, and follows a ship so that it loops. */
+    uint64_t generations;
+    uint64_t step; /* generations from one frame to the next */
+    double frames_per_second;
+} vivace_picture_options;
+
+/* Draws the pattern as "png", or its coming generations as "gif", and leaves the universe as it is.
+ * A GIF counts as a call of vivace_identify(). `options` may be NULL. The caller releases `*data`
+ * with free(). docs/pictures.md has the defaults and limits. */
+VIVACE_API vivace_status vivace_picture(vivace_universe *universe, const char *format,
+                                        const vivace_picture_options *options, char **data,
+                                        size_t *size);
+
+/* The extension picks the format. An existing file is replaced only once the new one is whole. */
+VIVACE_API vivace_status vivace_save_picture(vivace_universe *universe, const char *path,
+                                             const vivace_picture_options *options);
 
 /* ---- Sliding windows --------------------------------------------------------------------- */
 

@@ -241,3 +241,26 @@ vivace_status vivace_int_parse(vivace_int *number, const char *text) {
     vv_int_copy(number, &parsed);
     return VIVACE_OK;
 }
+
+bool vivace_int_shift(vivace_int *result, const vivace_int *number, int bits) {
+    const int64_t limit = 64 * ((int64_t)(sizeof number->limbs / sizeof *number->limbs) - 1);
+    int64_t length = number->size ? (int64_t)vv_int_bit_length(number) + bits : 0;
+    if (length > limit)
+        return false;
+    bool negative = number->size < 0;
+    bool rounds = negative && (int64_t)vv_int_lowest_bit(number) + bits < 0;
+    int32_t limbs = length > 0 ? (int32_t)((length + 63) / 64) : 0;
+    int64_t size = __builtin_abs(number->size);
+    vivace_int shifted;
+    for (int32_t i = 0; i < limbs; i++) {
+        int64_t from = (int64_t)i * 64 - bits;
+        int64_t at = from >> 6;
+        uint64_t low = at >= 0 && at < size ? number->limbs[at] : 0;
+        uint64_t high = at >= -1 && at + 1 < size ? number->limbs[at + 1] : 0;
+        shifted.limbs[i] = low >> (from & 63) | high << 1 << (63 - (from & 63));
+    }
+    vv_int_normalise(&shifted, limbs, negative);
+    vv_int_add_wide(&shifted, -(vv_wide)rounds);
+    vv_int_copy(result, &shifted);
+    return true;
+}

@@ -34,6 +34,16 @@ vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks)
     return vv_cells_read(&driver->pattern.cells, rect, blocks);
 }
 
+vivace_status vv_driver_bounds(vv_driver *driver, vivace_box *bounds) {
+    vv_engine *engine = driver->engine;
+    if (engine)
+        VV_TRY(engine->type->bounds(engine, bounds));
+    else
+        VV_TRY(vv_cells_bounds(&driver->pattern.cells, bounds));
+    vv_cells_to_world(&driver->pattern.cells, bounds);
+    return VIVACE_OK;
+}
+
 static const vv_engine_type *first_engine(const vv_driver *driver, double generations) {
     if (driver->forced)
         return driver->forced;

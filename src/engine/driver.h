@@ -28,6 +28,9 @@ const vv_engine_type *vv_driver_engine(const vv_driver *driver);
 /* Adds the cells within `rect` to empty blocks, wherever the cells are. */
 vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks);
 
+/* In the world's coordinates. */
+vivace_status vv_driver_bounds(vv_driver *driver, vivace_box *bounds);
+
 /* Gives the cells to the engine that will start an advance by this many generations. */
 vivace_status vv_driver_prepare(vv_driver *driver, double generations);
 

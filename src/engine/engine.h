@@ -27,6 +27,10 @@ typedef struct vv_patch_changes {
 
 typedef vivace_status vv_change_fn(void *user, const vv_patch_changes *patch);
 
+/* Takes a patch of cells for each plane, one after the other, whose top left cell is at (x, y). */
+typedef vivace_status vv_patch_fn(void *user, vv_wide x, vv_wide y, const uint64_t *rows,
+                                  int height);
+
 /* What `auto` knows of a pattern. Tiles are squares of 24x24 cells. */
 typedef struct vv_survey {
     vv_rect bounds;
@@ -65,6 +69,10 @@ typedef struct vv_engine_type {
 
     /* Adds the cells within `rect`, and no others, to `blocks`. */
     vivace_status (*read)(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
+
+    /* Shows each cell within `rect` at most once, and all that are not 0, in patches at most 32
+     * wide. It is for drawing, and NULL if reading is about as fast. */
+    vivace_status (*scan)(vv_engine *engine, vv_rect rect, vv_patch_fn *show, void *user);
 
     /* Replaces the cells within `rect` by `blocks`, which has none outside it. An engine may
      * answer VIVACE_UNSUPPORTED; the edit is then made on its exported cells. */

@@ -101,6 +101,7 @@ void vv_nodes_drop(vv_nodes *store) {
     for (int leaves = 0; leaves < 2; leaves++) {
         vv_release(store->context, table_of(store, leaves)->items);
         vv_release(store->context, table_of(store, leaves)->buckets);
+        vv_release(store->context, store->densities[leaves]);
     }
     vv_release(store->context, store);
 }
@@ -234,6 +235,8 @@ void vv_nodes_collect(vv_nodes *store, uint32_t *root, double share) {
         vv_table *table = table_of(store, leaves);
         c.moved_to[leaves] = memset(table->buckets, 0, table->end * sizeof(uint32_t));
         c.room[leaves] = (int64_t)(table->capacity * share);
+        vv_release(store->context, store->densities[leaves]);
+        store->densities[leaves] = NULL;
     }
     mark(&c, *root);
     for (uint32_t id = store->nodes.end - 1; id > 0 && has_room(&c); id--)

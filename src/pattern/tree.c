@@ -1,5 +1,7 @@
 #include "pattern/tree.h"
 
+#include "base/pool.h"
+
 vivace_status vv_tree_create(vv_tree *tree, vv_context *context, unsigned states) {
     *tree = (vv_tree){vv_nodes_create(context, states), 0, VV_LEAST_TREE_LEVEL};
     return tree->store ? VIVACE_OK : VIVACE_NO_MEMORY;
@@ -8,6 +10,45 @@ vivace_status vv_tree_create(vv_tree *tree, vv_context *context, unsigned states
 vv_tree vv_tree_share(const vv_tree *tree) {
     tree->store->users++;
     return *tree;
+}
+
+typedef struct copying {
+    const vv_tree *from;
+    vv_tree *to;
+    vv_directory twins; /* new ids, under the key (old id, 0) */
+} copying;
+
+static vivace_status copy_node(copying *job, uint32_t id, uint32_t *twin) {
+    uint32_t entry = vv_directory_find(&job->twins, (vv_key){id, 0});
+    *twin = entry ? *(const uint32_t *)vv_directory_item(&job->twins, entry) : 0;
+    if (id == 0 || entry)
+        return VIVACE_OK;
+    if (id & VV_LEAF) {
+        VV_TRY(vv_nodes_leaf(job->to->store, vv_leaf_at(job->from->store, id), twin));
+    } else {
+        vv_quad quad = vv_node_at(job->from->store, id)->quad;
+        for (int i = 0; i < 4; i++)
+            VV_TRY(copy_node(job, quad.child[i], &quad.child[i]));
+        VV_TRY(vv_nodes_join(job->to->store, quad, twin));
+    }
+    if (!(entry = vv_directory_add(&job->twins, (vv_key){id, 0})))
+        return VIVACE_NO_MEMORY;
+    *(uint32_t *)vv_directory_item(&job->twins, entry) = *twin;
+    return VIVACE_OK;
+}
+
+static vivace_status copy_root(void *argument) {
+    copying *job = argument;
+    return copy_node(job, job->from->root, &job->to->root);
+}
+
+vivace_status vv_tree_copy(vv_tree *copy, vv_context *context, const vv_tree *tree) {
+    VV_TRY(vv_tree_create(copy, context, vv_nodes_hold_bytes(tree->store) ? 256 : 2));
+    copy->level = tree->level;
+    copying job = {tree, copy, {.context = context, .item_size = sizeof(uint32_t)}};
+    vivace_status status = vv_call_deep(context, tree->level, copy_root, &job);
+    vv_directory_release(&job.twins);
+    return status;
 }
 
 void vv_tree_release(vv_tree *tree) {

@@ -25,6 +25,9 @@ vivace_status vv_tree_create(vv_tree *tree, vv_context *context, unsigned states
 
 vv_tree vv_tree_share(const vv_tree *tree);
 
+/* The same cells in a new store, without futures. Release the copy even after a failure. */
+vivace_status vv_tree_copy(vv_tree *copy, vv_context *context, const vv_tree *tree);
+
 /* Leaves `store` NULL, and accepts that. */
 void vv_tree_release(vv_tree *tree);
 
@@ -54,6 +57,9 @@ vivace_status vv_tree_count_zones(const vv_tree *tree, double *zones);
 /* Gives an empty tree these cells. */
 vivace_status vv_tree_build(vv_tree *tree, const vv_blocks *blocks, const vivace_int *x,
                             const vivace_int *y);
+
+/* From two by two nodes to two by two of their children, which start 0 or 1 right and down. */
+vv_quad vv_tree_descend(const vv_nodes *store, vv_quad window, int right, int down);
 
 /* Adds the cells within `rect`, in the blocks' coordinates. */
 vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivace_int *y,

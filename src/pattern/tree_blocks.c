@@ -135,8 +135,7 @@ static vivace_status read_node(const vv_nodes *store, uint32_t id, vv_rect squar
     return VIVACE_OK;
 }
 
-/* Two by two nodes of a level, on the way down to a point. */
-static vv_quad descend(const vv_nodes *store, vv_quad window, int right, int down) {
+vv_quad vv_tree_descend(const vv_nodes *store, vv_quad window, int right, int down) {
     vv_quad lower;
     for (int i = 0; i < 4; i++) {
         int x = right + i % 2;
@@ -183,7 +182,8 @@ vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivac
     window.child[!vv_int_bit(&gaps[1], tree->level) * 2 + !vv_int_bit(&gaps[0], tree->level)] =
         tree->root;
     for (unsigned level = tree->level; level-- > WIDE_LEVEL;)
-        window = descend(store, window, vv_int_bit(&gaps[0], level), vv_int_bit(&gaps[1], level));
+        window = vv_tree_descend(store, window, vv_int_bit(&gaps[0], level),
+                                 vv_int_bit(&gaps[1], level));
     vv_wide side = (vv_wide)2 << WIDE_LEVEL;
     vv_rect square = vv_rect_at(-reach - low_bits(&gaps[0]),
                                 VV_TREE_TOP - reach - low_bits(&gaps[1]), side, side);

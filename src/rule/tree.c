@@ -1,5 +1,7 @@
 #include "rule/tree.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 void vv_rule_tree_release(vv_context *context, vv_rule_tree *tree) {
@@ -20,4 +22,21 @@ vv_map vv_rule_tree_map(const vv_rule_tree *tree) {
         map.bits[i / 64] |= next << i % 64;
     }
     return map;
+}
+
+vv_rule_tree *vv_rule_tree_copy(vv_context *context, const vv_rule_tree *tree) {
+    vv_rule_tree *copy = vv_allocate(context, 1, sizeof *copy);
+    if (!copy)
+        return NULL;
+    *copy = *tree;
+    copy->entries = vv_allocate(context, (size_t)tree->size + VV_MAX_STATES, sizeof *copy->entries);
+    copy->file = tree->file ? vv_allocate(context, tree->file_size, 1) : NULL;
+    if (!copy->entries || (tree->file && !copy->file)) {
+        vv_rule_tree_release(context, copy);
+        return NULL;
+    }
+    memcpy(copy->entries, tree->entries, tree->size * sizeof *copy->entries);
+    if (tree->file)
+        memcpy(copy->file, tree->file, tree->file_size);
+    return copy;
 }

@@ -26,6 +26,9 @@ typedef struct vv_rule_tree {
     size_t file_size;
 } vv_rule_tree;
 
+/* NULL without memory. */
+vv_rule_tree *vv_rule_tree_copy(vv_context *context, const vv_rule_tree *tree);
+
 /* Accepts NULL. */
 void vv_rule_tree_release(vv_context *context, vv_rule_tree *tree);
 

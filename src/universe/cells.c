@@ -116,6 +116,15 @@ vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, doub
                        vv_blocks_add_soup(&universe->transit, local, density, seed));
 }
 
+vivace_status vv_universe_edit(vivace_universe *universe, vivace_rect rect, vv_edit_fn *make,
+                               void *user) {
+    vv_rect local = vv_universe_local_rect(universe, rect);
+    if (vv_rect_is_empty(local))
+        return VIVACE_OK;
+    VV_TRY(bring_within_reach(universe, rect, &local));
+    return finish_edit(universe, local, make ? make(user, local, &universe->transit) : VIVACE_OK);
+}
+
 vivace_status vivace_get_cell(vivace_universe *universe, int64_t x, int64_t y, uint8_t *state) {
     return vivace_get_cells(universe, (vivace_rect){x, y, 1, 1}, state, 1);
 }
@@ -150,11 +159,5 @@ vivace_status vivace_live_population(vivace_universe *universe, vivace_int *popu
 }
 
 vivace_status vivace_bounds(vivace_universe *universe, vivace_box *bounds) {
-    vv_engine *engine = universe->driver.engine;
-    if (engine)
-        VV_TRY(engine->type->bounds(engine, bounds));
-    else
-        VV_TRY(vv_cells_bounds(&universe->driver.pattern.cells, bounds));
-    vv_cells_to_world(&universe->driver.pattern.cells, bounds);
-    return VIVACE_OK;
+    return vv_driver_bounds(&universe->driver, bounds);
 }

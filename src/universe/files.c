@@ -12,8 +12,7 @@
 #include "io/target.h"
 #include "universe/universe.h"
 
-/* Puts the file's name in front of a failure's message. */
-static vivace_status blame(vv_context *context, const char *path, vivace_status status) {
+vivace_status vv_blame(vv_context *context, const char *path, vivace_status status) {
     if (status != VIVACE_OK && status != VIVACE_CANCELLED)
         vv_explain(context, "%s: %s", vv_quote_name(path).text, context->message);
     return status;
@@ -68,7 +67,7 @@ vivace_status vivace_load(vivace_universe *universe, const char *path, const cha
     if (vv_is_apgcode(vv_text_of(path)) && access(path, F_OK) != 0)
         return load_apgcode(universe, vv_text_of(path), rule);
     int descriptor = -1;
-    VV_TRY(blame(context, path, vv_open(context, path, O_RDONLY, &descriptor)));
+    VV_TRY(vv_blame(context, path, vv_open(context, path, O_RDONLY, &descriptor)));
     vivace_status status = load(universe, (vv_input){.descriptor = descriptor}, path, path, rule);
     (void)close(descriptor);
     return status;
@@ -144,7 +143,7 @@ vivace_status vivace_check_save(vivace_universe *universe, const char *path) {
     vv_target target;
     vv_format format;
     vv_context *context = &universe->context;
-    return blame(context, path, plan_save(universe, path, &target, &format));
+    return vv_blame(context, path, plan_save(universe, path, &target, &format));
 }
 
 static vivace_status save_to_path(vivace_universe *universe, const char *path) {
@@ -157,7 +156,7 @@ static vivace_status save_to_path(vivace_universe *universe, const char *path) {
 }
 
 vivace_status vivace_save(vivace_universe *universe, const char *path) {
-    return blame(&universe->context, path, save_to_path(universe, path));
+    return vv_blame(&universe->context, path, save_to_path(universe, path));
 }
 
 vivace_status vivace_save_fd(vivace_universe *universe, int descriptor, const char *format) {

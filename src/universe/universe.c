@@ -159,6 +159,10 @@ vivace_status vivace_set_rule(vivace_universe *universe, const char *rule) {
     return VIVACE_OK;
 }
 
+unsigned vivace_states(const vivace_universe *universe) {
+    return universe->driver.pattern.rule.states;
+}
+
 bool vivace_state_colour(const vivace_universe *universe, uint8_t state, uint8_t rgb[3]) {
     const vv_rule_tree *tree = universe->driver.pattern.rule.tree;
     if (!tree || !tree->colours[state].given)

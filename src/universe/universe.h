@@ -26,3 +26,18 @@ vivace_status vv_universe_limits(vivace_universe *universe, const vivace_limits 
                                  vivace_limits *limits);
 
 void vv_universe_close_lab(vivace_universe *universe);
+
+/* Fills empty blocks with the new cells of `local`, a rectangle in the cells' own coordinates. */
+typedef vivace_status vv_edit_fn(void *user, vv_rect local, vv_blocks *blocks);
+
+/* Replaces the cells of `rect` by those that `make` gives, or by none if it is NULL. */
+vivace_status vv_universe_edit(vivace_universe *universe, vivace_rect rect, vv_edit_fn *make,
+                               void *user);
+
+/* Gives an empty pattern the universe's rule, generation, comments and cells, which are all or
+ * those in `within`. Failures are explained in the pattern's context. */
+vivace_status vv_universe_copy(vivace_universe *universe, const vivace_rect *within,
+                               vv_pattern *pattern);
+
+/* Puts the file's name in front of a failure's message. */
+vivace_status vv_blame(vv_context *context, const char *path, vivace_status status);

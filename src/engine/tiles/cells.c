@@ -113,20 +113,29 @@ vivace_status vv_tiles_wake_all(vv_tiles *tiles) {
     return VIVACE_OK;
 }
 
-vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) {
+vivace_status vv_tiles_scan(vv_engine *engine, vv_rect rect, vv_patch_fn *show, void *user) {
     vv_tiles *tiles = (vv_tiles *)engine;
     vv_search search = search_tiles(tiles, rect);
     for (uint32_t id; (id = vv_search_next(&search));) {
         vv_core cells;
         vv_tiles_get_core(tiles, id, &cells);
         vv_rect core = core_of(tiles, id);
-        for (unsigned plane = 0; plane < planes_of(tiles); plane++) {
+        for (unsigned plane = 0; plane < planes_of(tiles); plane++)
             clip(core, cells.rows[plane], rect);
-            VV_TRY(vv_blocks_add_plane(blocks, plane, core.left, core.top, cells.rows[plane],
-                                       VV_CORE));
-        }
+        VV_TRY(show(user, core.left, core.top, (const uint64_t *)&cells, VV_CORE));
     }
     return VIVACE_OK;
+}
+
+static vivace_status add_core(void *user, vv_wide x, vv_wide y, const uint64_t *rows, int height) {
+    vv_blocks *blocks = user;
+    for (unsigned plane = 0; plane < blocks->planes; plane++, rows += height)
+        VV_TRY(vv_blocks_add_plane(blocks, plane, x, y, rows, height));
+    return VIVACE_OK;
+}
+
+vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) {
+    return vv_tiles_scan(engine, rect, add_core, blocks);
 }
 
 /* Makes a tile for every cell of the blocks. Empty tiles are harmless, so this may fail. */
