@@ -262,6 +262,17 @@ static void loading_an_engine_can_be_cancelled(void **state) {
     }
 }
 
+/* The budget holds the dense grid, but neither the tiles of a full one nor both engines at once. */
+static void auto_moves_to_dense_with_little_to_spare(void **state) {
+    (void)state;
+    vivace_universe *universe = vivace_create();
+    reconfigure(universe, "auto", 1, 1200 << 10);
+    load_text(universe, "x = 2, y = 2, rule = B2/S:T1700,1700\n2o$o!");
+    assert_ok(universe, vivace_advance(universe, 900));
+    assert_string_equal(vivace_engine(universe), "dense");
+    vivace_destroy(universe);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_edge_of_64_bits_is_no_edge),
@@ -277,6 +288,7 @@ int main(void) {
         cmocka_unit_test(a_repeating_grid_may_have_any_period),
         cmocka_unit_test(an_empty_soup_clears_any_area),
         cmocka_unit_test(loading_an_engine_can_be_cancelled),
+        cmocka_unit_test(auto_moves_to_dense_with_little_to_spare),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

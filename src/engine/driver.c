@@ -144,7 +144,7 @@ static vivace_status run_slice(vv_driver *driver, journey *j) {
     double start = j->now;
     vv_run_allow(&j->run, VV_UNLIMITED, j->reported + PROGRESS_INTERVAL);
     if (!driver->forced)
-        vv_auto_plan(&driver->chooser, &j->run, start);
+        vv_auto_plan(&driver->chooser, engine, &j->run, start);
     vivace_status status = engine->type->advance(engine, &j->run);
     j->now = vv_now();
 

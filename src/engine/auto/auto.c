@@ -102,14 +102,21 @@ static choice consider(const vv_auto *self, const vv_engine_type *type, const vv
     return option;
 }
 
-/* The stepping engine that would take the least time, or `current` if none clearly beats it. */
+/* The current engine gives its memory back before another takes any. */
+static bool fits(vv_context *context, const vv_forecast *cost) {
+    return vv_afford(context, cost->bytes - (double)context->memory_used) == VIVACE_OK;
+}
+
+/* The stepping engine that would take the least time, or `current` if none clearly beats it. One
+ * that is outgrowing the budget yields to any that is not, while there is still room to move. */
 static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *rule,
                        const vv_survey *survey, const vv_engine_type *current, double generations) {
     choice best = {0};
     double least = INFINITY;
     if (current) {
         best = consider(self, current, context, rule, survey);
-        least = best.forecast.per_generation * generations * CLEAR_WIN - best.forecast.to_move;
+        if (fits(context, &best.forecast))
+            least = best.forecast.per_generation * generations * CLEAR_WIN - best.forecast.to_move;
     }
     const vv_engine_type *type = NULL;
     for (size_t i = 0; (type = vv_engine_type_at(i)); i++) {
@@ -119,7 +126,7 @@ static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *
         choice option = consider(self, type, context, rule, survey);
         const vv_forecast *cost = &option.forecast;
         double seconds = cost->to_start + cost->to_move + cost->per_generation * generations;
-        if (seconds < least && (!current || vv_afford(context, cost->bytes) == VIVACE_OK)) {
+        if (seconds < least && (!current || fits(context, cost))) {
             best = option;
             least = seconds;
         }
@@ -140,7 +147,20 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
     return type || !hashable ? type : &vv_hash_engine;
 }
 
-void vv_auto_plan(const vv_auto *self, vv_run *run, double now) {
+/* Then a stepping engine's growth must be watched, however little time it takes. */
+static bool is_cramped(const vv_engine *engine) {
+    const vv_context *context = engine->context;
+    return engine->type != &vv_hash_engine && context->memory_limit > 0 &&
+           context->memory_used > context->memory_limit / 4;
+}
+
+/* The generations between reviews meanwhile. */
+static uint64_t cramped_interval(const vv_auto *self) {
+    uint64_t share = (uint64_t)VV_MIN(self->generations / 32, 0x1p62);
+    return (share / VV_SAMPLE_LAG + 4) * VV_SAMPLE_LAG;
+}
+
+void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, double now) {
     if (self->cycle.period)
         vv_run_skip_periods(run, self->cycle.period);
     uint64_t generations = self->cycle.due ? self->cycle.due : VV_UNLIMITED;
@@ -153,6 +173,8 @@ void vv_auto_plan(const vv_auto *self, vv_run *run, double now) {
         generations = VV_MIN(generations, 2 * VV_SAMPLE_LAG);
     else
         deadline = VV_MIN(deadline, now + self->review_at - self->seconds);
+    if (is_cramped(engine))
+        generations = VV_MIN(generations, cramped_interval(self));
     vv_run_allow(run, generations, deadline);
     /* A step cannot be judged before it ends, so in a trial none may be much of the run. */
     if (self->debt > 0)
@@ -293,6 +315,9 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_
         vv_cycle_look(&self->cycle, engine);
     if (self->trial_due)
         return count_down(&self->trial_due, stepped) ? &vv_hash_engine : engine->type;
+    if (is_cramped(engine) &&
+        self->generations - self->reviewed.generations >= (double)cramped_interval(self) / 2)
+        self->review_at = self->seconds;
     bool sampled = count_down(&self->sample.due, stepped);
     if ((!sampled && (self->sample.due || self->seconds < self->review_at)) ||
         self->generations < self->awake_until || horizon(self, left) < 2 * VV_SAMPLE_LAG)

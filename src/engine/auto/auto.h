@@ -66,7 +66,7 @@ void vv_auto_watched(vv_auto *self, double seconds);
 
 /* Drops whole periods from the run, if one is known, and shortens the next slice so that it ends
  * when there is something to look at. */
-void vv_auto_plan(const vv_auto *self, vv_run *run, double now);
+void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, double now);
 
 /* Books a slice, and returns the engine for the next one. */
 const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_run *run,

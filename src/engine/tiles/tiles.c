@@ -194,7 +194,7 @@ static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
     double planes = vv_planes_for(rule->states);
     return (vv_forecast){.per_generation = step / stride,
                          .to_move = 2e-6 + survey->tiles * 200e-9 * planes,
-                         .bytes = survey->tiles * (100 + 400 * planes)};
+                         .bytes = survey->tiles * (150 + 600 * planes)}; /* with room to grow */
 }
 
 static void activity(const vv_engine *engine, vv_survey *survey) {
