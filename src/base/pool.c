@@ -163,8 +163,11 @@ void vv_parallel(vv_context *context, unsigned workers, size_t count, vv_task_fn
     announce(pool, 1);
     work(pool, 0);
     atomic_fetch_add(&pool->epoch, 1);
-    for (unsigned spins = 0; atomic_load(&pool->inside) > 0; spins++)
+    for (unsigned spins = 0; atomic_load(&pool->inside) > 0; spins++) {
+        if (spins == SPINS_BEFORE_YIELD && pool->process != getpid())
+            atomic_store(&pool->inside, 0); /* a late helper was looking in during the fork */
         vv_relax(spins);
+    }
 }
 
 void vv_pool_stop(vv_context *context) {
