@@ -281,7 +281,8 @@ VIVACE_API vivace_status vivace_advance_big(vivace_universe *universe,
                                             const vivace_int *generations);
 
 /* Makes the advance, load or save in progress, or else the next one, return VIVACE_CANCELLED.
- * Safe to call from any thread and from a signal handler. */
+ * Making a soup, and reading or editing a very large area, may answer it too. Safe to call from any
+ * thread and from a signal handler. */
 VIVACE_API void vivace_cancel(vivace_universe *universe);
 
 /* ---- Batches ----------------------------------------------------------------------------- */
@@ -548,8 +549,7 @@ typedef struct vivace_window_part {
  * It must not change the window. */
 typedef vivace_status vivace_fill_fn(const vivace_window_part *part, void *user);
 
-/* The fill for a view of a universe, which is `user`. Cells are states of one byte; z is ignored.
- */
+/* The fill for a view of the universe in `user`. Cells are states of one byte; z is ignored. */
 VIVACE_API vivace_status vivace_fill_from_universe(const vivace_window_part *part, void *user);
 
 /* Members left at zero are the defaults; only `cell_size` and `width` have none. */

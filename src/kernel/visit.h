@@ -8,8 +8,8 @@
  * result.
  *
  * A tile has a buffer for each phase and bit plane, 32 words of 32 bits with the core in rows and
- * bits 4 to 27 and zeros around it. With V vectors to a buffer, row r is lane r / V of vector r %
- * V, so that most rows find the row above in the same lane of another vector.
+ * bits 4 to 27 and zeros around it. With V vectors to a buffer, row r is lane r / V of vector
+ * r % V, so that most rows find the row above in the same lane of another vector.
  *
  * Invariant: unless a tile is flagged for a phase, its other buffer already holds what a visit
  * would put there. So a visit that changes nothing wakes nobody, and whatever repeats every two

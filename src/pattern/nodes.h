@@ -1,8 +1,8 @@
 /* A store of quadtree nodes in which equal squares are one node (Gosper's macrocells).
  *
  * A square of side 2^level is named by a 32-bit id. Id 0 is the empty square of every level. An
- * id with VV_LEAF set is a leaf; any other is a node of four children. A node does
- * not know its level: whoever walks the tree does.
+ * id with VV_LEAF set is a leaf; any other is a node of four children. A node does not know its
+ * level: whoever walks the tree does.
  *
  * Leaves and nodes each have a table: an arena, filled in order of creation, and an index over
  * it. A bucket of the index is half a cache line: six ids, and one word with a byte of each one's
@@ -20,13 +20,12 @@
 
 enum { VV_LEAF_LEVEL = 4, VV_LEAF_SIDE = 1 << VV_LEAF_LEVEL, VV_BUCKET_IDS = 6 };
 enum { VV_BYTE_LEAF_LEVEL = 2, VV_BYTE_LEAF_SIDE = 1 << VV_BYTE_LEAF_LEVEL };
-enum { VV_NW, VV_NE, VV_SW, VV_SE };
+enum { VV_QUAD_NW, VV_QUAD_NE, VV_QUAD_SW, VV_QUAD_SE };
 
 #define VV_LEAF 0x80000000U
 #define VV_KEPT_SHARE 0.35 /* of the tables, by a collection that is not desperate */
 
-/* With more than two states a cell costs far more to compute, so it pays to cache smaller squares.
- */
+/* With more than two states a cell costs far more to compute, so smaller squares are cached. */
 typedef union vv_leaf {
     alignas(32) uint16_t rows[VV_LEAF_SIDE]; /* two states: bit x of row y is the cell at (x, y) */
     uint8_t states[VV_BYTE_LEAF_SIDE][VV_BYTE_LEAF_SIDE]; /* more, by row; the other bytes are 0 */

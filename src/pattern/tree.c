@@ -56,7 +56,7 @@ void vv_tree_release(vv_tree *tree) {
     tree->store = NULL;
 }
 
-/* Quadrant i touches the centre with its own quadrant VV_SE - i. */
+/* Quadrant i touches the centre with its own quadrant VV_QUAD_SE - i. */
 
 vivace_status vv_tree_expand(vv_tree *tree, unsigned level) {
     if (tree->level >= level)
@@ -65,7 +65,7 @@ vivace_status vv_tree_expand(vv_tree *tree, unsigned level) {
     for (unsigned reached = tree->level; reached < level; reached++)
         for (int i = 0; i < 4; i++) {
             vv_quad bordered = {0};
-            bordered.child[VV_SE - i] = root.child[i];
+            bordered.child[VV_QUAD_SE - i] = root.child[i];
             VV_TRY(vv_nodes_join(tree->store, bordered, &root.child[i]));
         }
     VV_TRY(vv_nodes_join(tree->store, root, &tree->root));
@@ -78,8 +78,8 @@ static bool take_middle(const vv_nodes *store, vv_quad *root) {
     vv_quad middle;
     for (int i = 0; i < 4; i++) {
         vv_quad quadrant = vv_node_at(store, root->child[i])->quad;
-        middle.child[i] = quadrant.child[VV_SE - i];
-        quadrant.child[VV_SE - i] = 0;
+        middle.child[i] = quadrant.child[VV_QUAD_SE - i];
+        quadrant.child[VV_QUAD_SE - i] = 0;
         if (quadrant.child[0] | quadrant.child[1] | quadrant.child[2] | quadrant.child[3])
             return false;
     }

@@ -233,15 +233,15 @@ static vivace_status merge_quadrant(vv_nodes *store, uint32_t *id, uint32_t patc
     size_t depth = 0;
     for (; level > WIDE_LEVEL; level--) {
         path[depth++] = *id;
-        *id = vv_node_at(store, *id)->quad.child[VV_SE - i];
-        patch = vv_node_at(store, patch)->quad.child[VV_SE - i];
+        *id = vv_node_at(store, *id)->quad.child[VV_QUAD_SE - i];
+        patch = vv_node_at(store, patch)->quad.child[VV_QUAD_SE - i];
     }
     vv_wide side = (vv_wide)1 << level;
     vv_rect around = {-side, VV_TREE_TOP - side, side, VV_TREE_TOP + side};
     VV_TRY(merge(store, id, patch, quadrant_of(around, i), rect));
     while (depth > 0) {
         vv_quad quad = vv_node_at(store, path[--depth])->quad;
-        quad.child[VV_SE - i] = *id;
+        quad.child[VV_QUAD_SE - i] = *id;
         VV_TRY(vv_nodes_join(store, quad, id));
     }
     return VIVACE_OK;

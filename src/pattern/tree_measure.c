@@ -120,10 +120,10 @@ vivace_status vv_tree_count_zones(const vv_tree *tree, double *zones) {
 
 typedef enum side { WEST, NORTH, EAST, SOUTH } side;
 
-static const int QUADRANTS_ON[4][2] = {[WEST] = {VV_NW, VV_SW},
-                                       [NORTH] = {VV_NW, VV_NE},
-                                       [EAST] = {VV_NE, VV_SE},
-                                       [SOUTH] = {VV_SW, VV_SE}};
+static const int QUADRANTS_ON[4][2] = {[WEST] = {VV_QUAD_NW, VV_QUAD_SW},
+                                       [NORTH] = {VV_QUAD_NW, VV_QUAD_NE},
+                                       [EAST] = {VV_QUAD_NE, VV_QUAD_SE},
+                                       [SOUTH] = {VV_QUAD_SW, VV_QUAD_SE}};
 
 static vivace_status add_quadrants(const vv_nodes *store, const vv_directory *nodes, side which,
                                    vv_directory *quadrants) {

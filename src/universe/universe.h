@@ -7,8 +7,7 @@
 struct vivace_universe {
     vv_context context;
     vv_driver driver;
-    vv_blocks
-        transit; /* cells on their way in or out; kept, so that small edits allocate nothing */
+    vv_blocks transit; /* cells on their way in or out; kept, so small edits allocate nothing */
     vivace_change *changes; /* the list that vivace_advance_with_changes() last gave out */
     size_t change_capacity;
     char *rules_dir;

@@ -57,12 +57,13 @@ VV_INLINE vv_quad quad_of(const vv_node *nodes, uint32_t id) {
 }
 
 VV_INLINE vv_quad side_by_side(vv_quad west, vv_quad east) {
-    return (vv_quad){{west.child[VV_NE], east.child[VV_NW], west.child[VV_SE], east.child[VV_SW]}};
+    return (vv_quad){{west.child[VV_QUAD_NE], east.child[VV_QUAD_NW], west.child[VV_QUAD_SE],
+                      east.child[VV_QUAD_SW]}};
 }
 
 VV_INLINE vv_quad stacked(vv_quad north, vv_quad south) {
-    return (vv_quad){
-        {north.child[VV_SW], north.child[VV_SE], south.child[VV_NW], south.child[VV_NE]}};
+    return (vv_quad){{north.child[VV_QUAD_SW], north.child[VV_QUAD_SE], south.child[VV_QUAD_NW],
+                      south.child[VV_QUAD_NE]}};
 }
 
 void vv_cut_nine(vv_hand *h, const uint32_t *batch, size_t count, uint32_t *nine) {
@@ -72,10 +73,10 @@ void vv_cut_nine(vv_hand *h, const uint32_t *batch, size_t count, uint32_t *nine
             __builtin_prefetch(&nodes[nodes[batch[i]].quad.child[j]]);
     for (size_t i = 0; i < count; i++) {
         vv_quad whole = quad_of(nodes, batch[i]);
-        vv_quad nw = quad_of(nodes, whole.child[VV_NW]);
-        vv_quad ne = quad_of(nodes, whole.child[VV_NE]);
-        vv_quad sw = quad_of(nodes, whole.child[VV_SW]);
-        vv_quad se = quad_of(nodes, whole.child[VV_SE]);
+        vv_quad nw = quad_of(nodes, whole.child[VV_QUAD_NW]);
+        vv_quad ne = quad_of(nodes, whole.child[VV_QUAD_NE]);
+        vv_quad sw = quad_of(nodes, whole.child[VV_QUAD_SW]);
+        vv_quad se = quad_of(nodes, whole.child[VV_QUAD_SE]);
         vv_quad *between = &h->quads[5 * i];
         between[0] = side_by_side(nw, ne);
         between[1] = stacked(nw, sw);
@@ -87,15 +88,15 @@ void vv_cut_nine(vv_hand *h, const uint32_t *batch, size_t count, uint32_t *nine
     for (size_t i = 0; i < count; i++, nine += 9) {
         vv_quad whole = quad_of(nodes, batch[i]);
         const uint32_t *between = &h->joined[5 * i];
-        nine[0] = whole.child[VV_NW];
+        nine[0] = whole.child[VV_QUAD_NW];
         nine[1] = between[0];
-        nine[2] = whole.child[VV_NE];
+        nine[2] = whole.child[VV_QUAD_NE];
         nine[3] = between[1];
         nine[4] = between[2];
         nine[5] = between[3];
-        nine[6] = whole.child[VV_SW];
+        nine[6] = whole.child[VV_QUAD_SW];
         nine[7] = between[4];
-        nine[8] = whole.child[VV_SE];
+        nine[8] = whole.child[VV_QUAD_SE];
     }
 }
 
@@ -115,6 +116,6 @@ void vv_take_middles(vv_hand *h, unsigned level, size_t count, uint32_t *ids) {
     const vv_node *nodes = vv_node_at(h->store, 0);
     for (size_t i = 0; i < count; i++)
         for (int j = 0; j < 4; j++)
-            h->quads[i].child[j] = nodes[h->quads[i].child[j]].quad.child[VV_SE - j];
+            h->quads[i].child[j] = nodes[h->quads[i].child[j]].quad.child[VV_QUAD_SE - j];
     vv_join_all(h, count, ids);
 }

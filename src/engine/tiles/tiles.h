@@ -26,7 +26,8 @@ typedef struct vv_tiles {
     size_t awake;           /* visits in the last step */
     size_t calm;            /* visits in the last step that did not wake everything */
     /* By phase, the kind of step for which the kernel's invariant holds. 0 if it holds
-     * for none, after a load or a failed allocation; then the ghosts may be out of date too. */
+     * for none, after a load, a cancellation or a failed allocation; then the ghosts may be out of
+     * date too. */
     unsigned strides[2];
     double visit_seconds;
     uint8_t word_of_row[VV_CORE]; /* where a core's rows are in a buffer */

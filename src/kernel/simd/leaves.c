@@ -36,10 +36,10 @@ VV_INLINE void stack_leaves(const vv_leaf *upper, const vv_leaf *lower,
 VV_INLINE window gather(const vv_nodes *store, vv_quad square) {
     vv_word32 west[PAIR_VECTORS];
     vv_word32 east[PAIR_VECTORS];
-    stack_leaves(vv_leaf_at(store, square.child[VV_NW]), vv_leaf_at(store, square.child[VV_SW]),
-                 west);
-    stack_leaves(vv_leaf_at(store, square.child[VV_NE]), vv_leaf_at(store, square.child[VV_SE]),
-                 east);
+    stack_leaves(vv_leaf_at(store, square.child[VV_QUAD_NW]),
+                 vv_leaf_at(store, square.child[VV_QUAD_SW]), west);
+    stack_leaves(vv_leaf_at(store, square.child[VV_QUAD_NE]),
+                 vv_leaf_at(store, square.child[VV_QUAD_SE]), east);
     window cells;
     VV_UNROLLED for (size_t v = 0; v < PAIR_VECTORS; v++) {
         cells.rows[2 * v] = (west[v] & 0xFFFF) | east[v] << 16;
