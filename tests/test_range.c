@@ -156,26 +156,25 @@ static char *draw_weights(uint64_t *seed, model *m, char *text) {
     return text;
 }
 
-static model random_neighbourhood(uint64_t *seed, char shape, int range) {
+static void draw_neighbourhood(uint64_t *seed, model *m, char shape, int range) {
     static const int STATES[] = {2, 2, 2, 2, 3, 4, 5, 8, 17, 255, 256};
-    model m = {.range = range, .reach = shape == 'L' ? 2 * range : range, .multipliers = {0, 1}};
-    m.states = STATES[pick(seed, 0, COUNT(STATES) - 1)];
-    m.triangular = shape == 'L';
-    m.middle = shape != 'G' && shape != 'W' && pick(seed, 0, 2) == 0;
-    m.weights = calloc((size_t)(2 * range + 1) * (size_t)(2 * m.reach + 1), sizeof(int));
-    m.neighbourhood[0] = shape;
+    *m = (model){.range = range, .reach = shape == 'L' ? 2 * range : range, .multipliers = {0, 1}};
+    m->states = STATES[pick(seed, 0, COUNT(STATES) - 1)];
+    m->triangular = shape == 'L';
+    m->middle = shape != 'G' && shape != 'W' && pick(seed, 0, 2) == 0;
+    m->weights = calloc((size_t)(2 * range + 1) * (size_t)(2 * m->reach + 1), sizeof(int));
+    m->neighbourhood[0] = shape;
     if (shape == '@' || shape == 'W') {
-        char *end = (shape == '@' ? draw_mask : draw_weights)(seed, &m, m.neighbourhood + 1);
+        char *end = (shape == '@' ? draw_mask : draw_weights)(seed, m, m->neighbourhood + 1);
         *end = "HL"[pick(seed, 0, 2)];
-        m.triangular = *end == 'L';
-        return m;
+        m->triangular = *end == 'L';
+        return;
     }
-    int *weight = m.weights;
+    int *weight = m->weights;
     for (int y = -range; y <= range; y++)
-        for (int x = -m.reach; x <= m.reach; x++)
+        for (int x = -m->reach; x <= m->reach; x++)
             *weight++ = shape == 'G' ? (range + 1 - abs(x)) * (range + 1 - abs(y))
                                      : (x || y) && is_in_shape(shape, range, x, y);
-    return m;
 }
 
 /* Ends the spans at counts that the cells in `soup` really have, so that the rule does something.
@@ -252,7 +251,7 @@ static vivace_rect begin(uint64_t number, uint64_t *seed, const trial *limits, m
                   : shape == '@' ? 30
                   : shape == 'W' ? 11
                                  : 500;
-    *m = random_neighbourhood(seed, shape, range > longest ? pick(seed, 1, longest) : range);
+    draw_neighbourhood(seed, m, shape, range > longest ? pick(seed, 1, longest) : range);
     char topology = "TP"[pick(seed, 0, 2)];
     int least = topology ? 2 * m->range : 1;
     int width = pick(seed, 0, 5) ? least + pick(seed, 0, limits->most_side) : least;

@@ -52,7 +52,7 @@ VV_INLINE vv_word vv_shuffle_bytes(vv_word word, vv_word sources) {
 
 /* Fills the 64 bits number i with copies of byte i. */
 VV_INLINE vv_word vv_spread_bytes(uint64_t bytes) {
-    vv_word copies;
+    vv_word copies = {0};
     VV_UNROLLED for (unsigned i = 0; i < LANES_64; i++) {
         copies[i] = (VV_X86_BYTES >= 32 ? i : bytes >> 8 * i & 0xFF) * vv_lane_ones(1);
     }
@@ -86,7 +86,7 @@ VV_INLINE vv_word vv_spread_last(vv_word word, unsigned unit) {
     if (unit == 8)
         return word;
 #if VV_X86_BYTES >= 32
-    vv_word sources;
+    vv_word sources = {0};
     VV_UNROLLED for (unsigned i = 0; i < LANES_64; i++) {
         sources[i] = (UINT64_C(0x0706050403020100) >> (64 - 8 * unit)) * vv_lane_ones(unit) +
                      i % 2 * 8 * vv_lane_ones(1);
