@@ -61,7 +61,7 @@ typedef struct command {
     exit_status (*perform)(struct session *session);
 } command;
 
-extern const command RUN_COMMAND, SOUP_COMMAND, IDENTIFY_COMMAND;
+extern const command RUN_COMMAND, SOUP_COMMAND, IDENTIFY_COMMAND, SETTLE_COMMAND;
 
 /* Prints the reason on standard error, and returns `status`. */
 exit_status complain(exit_status status, const char *format, ...)

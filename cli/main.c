@@ -6,7 +6,8 @@
 #include "arguments.h"
 #include "session.h"
 
-static const command *const COMMANDS[] = {&RUN_COMMAND, &SOUP_COMMAND, &IDENTIFY_COMMAND, NULL};
+static const command *const COMMANDS[] = {&RUN_COMMAND, &SOUP_COMMAND, &IDENTIFY_COMMAND,
+                                          &SETTLE_COMMAND, NULL};
 
 exit_status complain(exit_status status, const char *format, ...) {
     char message[2 * VIVACE_INT_TEXT];

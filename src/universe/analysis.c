@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/identify.h"
+#include "analysis/settle.h"
 #include "base/memory.h"
 #include "universe/universe.h"
 
@@ -117,4 +118,20 @@ static void identify(vv_lab *lab, void *job) {
 vivace_status vivace_identify(vivace_universe *universe, const vivace_rect *selection,
                               const vivace_limits *limits, vivace_identity *identity) {
     return analyse((request){universe, selection, .answer = identity}, limits, identify);
+}
+
+static void settle(vv_lab *lab, void *job) {
+    request *asked = job;
+    if (lab->rule.grid.topology != VV_OPEN)
+        vv_lab_check(lab, VV_FAIL(lab->context, VIVACE_UNSUPPORTED,
+                                  "no ship escapes on the bounded grid of %.200s: use the rule "
+                                  "without its grid, or identify the pattern to find its cycle",
+                                  lab->rule.text));
+    vv_shape shape = copy_cells(lab, asked);
+    *(vivace_settlement *)asked->answer = vv_settle(lab, shape, asked->limits);
+}
+
+vivace_status vivace_settle(vivace_universe *universe, const vivace_rect *selection,
+                            const vivace_limits *limits, vivace_settlement *settlement) {
+    return analyse((request){universe, selection, .answer = settlement}, limits, settle);
 }
