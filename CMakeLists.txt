@@ -54,6 +54,7 @@ endforeach()
 include(cmake/cuda.cmake)
 
 add_subdirectory(cli)
+add_subdirectory(mpi)
 add_subdirectory(bench)
 add_subdirectory(examples)
 

@@ -66,7 +66,8 @@ static exit_status read_words(const command *chosen, poptContext parser, argumen
     return read_operand(chosen, parser, read);
 }
 
-exit_status arguments_read(const command *chosen, int count, const char **words, arguments *read) {
+exit_status arguments_read(const char *program, const command *chosen, int count,
+                           const char **words, arguments *read) {
     *read = (arguments){0};
     struct poptOption table[] = {
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, chosen->options, 0, chosen->summary, NULL},
@@ -75,7 +76,7 @@ exit_status arguments_read(const command *chosen, int count, const char **words,
     };
     char usage[80];
     (void)snprintf(usage, sizeof usage, "%s %s [OPTION...]", chosen->name, chosen->operand);
-    words[0] = "vivace";
+    words[0] = program;
     (void)unsetenv("POSIXLY_CORRECT"); /* with which popt would end the options at the operand */
     poptContext parser = poptGetContext(NULL, count, words, table, POPT_CONTEXT_NO_EXEC);
     if (!parser)

@@ -5,7 +5,8 @@
 
 /* `words` starts with the command's name. With --help, prints it and reads no further. Release the
  * result even after a failure. */
-exit_status arguments_read(const command *chosen, int count, const char **words, arguments *read);
+exit_status arguments_read(const char *program, const command *chosen, int count,
+                           const char **words, arguments *read);
 void arguments_release(arguments *read);
 
 /* `name` is the option, for messages. */

@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "arguments.h"
 
@@ -48,20 +50,38 @@ static const char *mark_of(const session *s) {
     return marked ? comments : NULL;
 }
 
-/* FNV-1a of the pattern as a file without comments, which may be too large to hold in memory. */
+typedef struct hasher {
+    int pipe[2];
+    uint64_t hash;
+} hasher;
+
+static void *hash_pipe(void *user) {
+    hasher *h = user;
+    unsigned char bytes[1 << 16];
+    for (ssize_t size;
+         (size = read(h->pipe[0], bytes, sizeof bytes)) > 0 || (size < 0 && errno == EINTR);)
+        for (ssize_t i = 0; i < size; i++)
+            h->hash = (h->hash ^ bytes[i]) * 0x100000001B3U;
+    return NULL;
+}
+
+/* FNV-1a of the pattern as a file without comments, which may be too large to keep anywhere. */
 static exit_status hash_pattern(session *s, uint64_t *hash) {
     TRY(session_check(s, vivace_set_comments(s->universe, "", 0)));
-    FILE *file = tmpfile();
-    if (!file)
-        return complain(FAILED, "cannot make a temporary file: %s", strerror(errno));
+    hasher h = {.hash = 0xCBF29CE484222325U};
+    if (pipe(h.pipe) != 0)
+        return complain(FAILED, "cannot make a pipe: %s", strerror(errno));
     vivace_rect grid;
     const char *format = vivace_grid(s->universe, &grid) ? "rle" : "mc";
-    exit_status status = session_check(s, vivace_save_fd(s->universe, fileno(file), format));
-    rewind(file);
-    *hash = 0xCBF29CE484222325U;
-    for (int byte; status == DONE && (byte = getc_unlocked(file)) != EOF;)
-        *hash = (*hash ^ (unsigned)byte) * 0x100000001B3U;
-    (void)fclose(file);
+    pthread_t reader;
+    int error = pthread_create(&reader, NULL, hash_pipe, &h);
+    exit_status status = error ? complain(FAILED, "cannot start a thread: %s", strerror(error))
+                               : session_check(s, vivace_save_fd(s->universe, h.pipe[1], format));
+    (void)close(h.pipe[1]);
+    if (!error)
+        pthread_join(reader, NULL);
+    (void)close(h.pipe[0]);
+    *hash = h.hash;
     return status;
 }
 

@@ -1,94 +1,13 @@
-/* The vivace program: picks the command. */
-#include <stdarg.h>
-#include <string.h>
-#include <unistd.h>
+/* The vivace program. */
+#include <stddef.h>
 
-#include "arguments.h"
-#include "session.h"
+#include "dispatch.h"
 
 static const command *const COMMANDS[] = {&RUN_COMMAND, &SOUP_COMMAND, &IDENTIFY_COMMAND,
                                           &SETTLE_COMMAND, NULL};
 
-exit_status complain(exit_status status, const char *format, ...) {
-    char message[2 * VIVACE_INT_TEXT];
-    va_list values;
-    va_start(values, format);
-    (void)vsnprintf(message, sizeof message, format, values);
-    va_end(values);
-    /* An argument that is quoted here must not steer the terminal. */
-    for (char *at = message; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == 0x7F)
-            *at = '?';
-    (void)fprintf(stderr, "vivace: %s\n", message);
-    return status;
-}
-
-static void print_overview(FILE *to) {
-    (void)fputs("vivace runs the Game of Life and its relatives, exactly and fast.\n\n"
-                "Usage: vivace COMMAND [OPTION...]\n\n",
-                to);
-    for (const command *const *each = COMMANDS; *each; each++)
-        (void)fprintf(to, "  %-8s %-9s %s\n", (*each)->name, (*each)->operand, (*each)->summary);
-    (void)fputs("\nExamples:\n", to);
-    for (const command *const *each = COMMANDS; *each; each++)
-        (void)fprintf(to, "  %s\n", (*each)->example);
-    (void)fputs("\nvivace COMMAND --help lists the options, and vivace --version the version.\n",
-                to);
-}
-
-static exit_status print_version(void) {
-    (void)puts("vivace " VIVACE_VERSION);
-    return DONE;
-}
-
-static const command *find_command(const char *name) {
-    const command *const *each = COMMANDS;
-    while (*each && strcmp((*each)->name, name) != 0)
-        each++;
-    return *each;
-}
-
-static exit_status refuse_command(const char *word) {
-    if (word[0] == '-')
-        complain(WRONG_USAGE, "\"%s\" must come after a command", word);
-    else if (access(word, F_OK) == 0 || strchr(word, '.'))
-        return complain(WRONG_USAGE, "unknown command \"%s\"; did you mean: vivace run %s -n 100",
-                        word, word);
-    else
-        complain(WRONG_USAGE, "unknown command \"%s\"", word);
-    (void)fputc('\n', stderr);
-    print_overview(stderr);
-    return WRONG_USAGE;
-}
-
-static exit_status perform(const command *chosen, int count, const char **words) {
-    arguments read;
-    exit_status status = arguments_read(chosen, count, words, &read);
-    if (status == DONE && !read.given[OPTION_HELP])
-        status = read.given[OPTION_VERSION] ? print_version() : session_perform(chosen, &read);
-    arguments_release(&read);
-    return status;
-}
-
-static exit_status dispatch(int count, const char **words) {
-    if (count < 1) {
-        print_overview(stderr);
-        return WRONG_USAGE;
-    }
-    const char *word = words[0];
-    if (strcmp(word, "--version") == 0)
-        return print_version();
-    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
-        const command *topic = count > 1 ? find_command(words[1]) : NULL;
-        if (topic)
-            return perform(topic, 2, (const char *[]){topic->name, "--help", NULL});
-        print_overview(stdout);
-        return DONE;
-    }
-    const command *chosen = find_command(word);
-    return chosen ? perform(chosen, count, words) : refuse_command(word);
-}
-
 int main(int argc, const char **argv) {
-    return (int)dispatch(argc - 1, argv + 1);
+    static const program VIVACE = {
+        "vivace", "runs the Game of Life and its relatives, exactly and fast", COMMANDS};
+    return (int)dispatch(&VIVACE, argc - 1, argv + 1);
 }

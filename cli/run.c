@@ -4,6 +4,7 @@
 #include "arguments.h"
 #include "report.h"
 #include "rescue.h"
+#include "soup.h"
 
 typedef struct job {
     session *session;
@@ -105,9 +106,21 @@ static exit_status refuse_if_past(const job *j, const char *name) {
                     vivace_int_text(&j->now, now), vivace_int_text(&j->target, target));
 }
 
+static exit_status load_or_make(session *s) {
+    if (soup_is_operand(s)) {
+        TRY(soup_make(s));
+        s->loaded = true;
+        return DONE;
+    }
+    if (s->arguments->given[OPTION_SEED] || s->arguments->given[OPTION_DENSITY])
+        return complain(WRONG_USAGE,
+                        "--seed and --density need a size such as 256x256 in place of the file");
+    return session_load(s);
+}
+
 static exit_status load(job *j) {
     session *s = j->session;
-    TRY(session_load(s));
+    TRY(load_or_make(s));
     TRY(session_choose_output(s, s->output)); /* again, since the rule may rule out a format */
     if (j->checkpoint.path)
         TRY(session_check(s, vivace_check_save(s->universe, j->checkpoint.path)));
@@ -159,13 +172,14 @@ static struct poptOption options[] = {
      "save here at intervals, and resume from here when run again", "FILE"},
     {"checkpoint-every", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT_EVERY,
      "such as 30s, 10m or 2h (default: a minute, or more if saving is slow)", "TIME"},
+    {NULL, 0, POPT_ARG_INCLUDE_TABLE, soup_options, 0, NULL, NULL},
     POPT_TABLEEND,
 };
 
 const command RUN_COMMAND = {
     .name = "run",
     .operand = "PATTERN",
-    .summary = "Advance a pattern from a file, or from standard input (-)",
+    .summary = "Advance a pattern from a file or standard input (-), or a soup (WxH)",
     .example = "vivace run acorn.rle -n 5206 -o ash.rle",
     .options = options,
     .perform = run,

@@ -1,6 +1,9 @@
 /* vivace soup: make a random pattern. */
+#include "soup.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "arguments.h"
 #include "report.h"
@@ -11,7 +14,10 @@ static exit_status parse_size(char *text, vivace_rect *rect) {
     char *cross = strpbrk(text, "xX");
     if (cross)
         *cross = '\0';
-    TRY(parse_word_count("the width of WxH", text, 1, &rect->width));
+    exit_status status = parse_word_count("the width of WxH", text, 1, &rect->width);
+    if (cross)
+        *cross = 'x';
+    TRY(status);
     TRY(parse_word_count("the height of WxH", cross ? cross + 1 : text, 1, &rect->height));
     rect->x = -(int64_t)(rect->width / 2);
     rect->y = -(int64_t)(rect->height / 2);
@@ -31,7 +37,15 @@ static exit_status parse_density(const char *text, double *density) {
     return DONE;
 }
 
-static exit_status soup(session *s) {
+bool soup_is_operand(const session *s) {
+    static const char NUMBER[] = "0123456789,^e";
+    const char *text = s->arguments->operand;
+    const char *cross = text + strspn(text, NUMBER);
+    return *text >= '0' && *text <= '9' && (*cross == 'x' || *cross == 'X') &&
+           cross[1 + strspn(cross + 1, NUMBER)] == '\0' && access(text, F_OK) != 0;
+}
+
+exit_status soup_make(session *s) {
     char *const *values = s->arguments->values;
     vivace_rect rect;
     double density = 0.5;
@@ -41,19 +55,29 @@ static exit_status soup(session *s) {
         TRY(parse_density(values[OPTION_DENSITY], &density));
     if (values[OPTION_SEED])
         TRY(parse_word_count("--seed", values[OPTION_SEED], 0, &seed));
-    TRY(session_choose_output(s, values[OPTION_OUTPUT] ? values[OPTION_OUTPUT] : "-"));
     if (values[OPTION_RULE])
         TRY(session_check(s, vivace_set_rule(s->universe, values[OPTION_RULE])));
-    TRY(session_check(s, vivace_randomize(s->universe, rect, density, seed)));
+    return session_check(s, vivace_randomize(s->universe, rect, density, seed));
+}
+
+static exit_status soup(session *s) {
+    const char *output = s->arguments->values[OPTION_OUTPUT];
+    TRY(session_choose_output(s, output ? output : "-"));
+    TRY(soup_make(s));
     TRY(session_save(s));
     return s->results == stdout || s->arguments->given[OPTION_JSON] ? report_summary(s, -1) : DONE;
 }
 
-static struct poptOption options[] = {
+struct poptOption soup_options[] = {
     {"density", 0, POPT_ARG_STRING, NULL, OPTION_DENSITY,
      "the share of live cells, such as 0.375 or 37.5% (default: 0.5)", "P"},
     {"seed", 0, POPT_ARG_STRING, NULL, OPTION_SEED,
      "a whole number that picks the soup (default: 1)", "S"},
+    POPT_TABLEEND,
+};
+
+static struct poptOption options[] = {
+    {NULL, 0, POPT_ARG_INCLUDE_TABLE, soup_options, 0, NULL, NULL},
     {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT,
      "save as .rle, .mc, .cells or .lif, each also with .gz (default: RLE on standard output)",
      "FILE"},

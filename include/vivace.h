@@ -134,6 +134,9 @@ VIVACE_API vivace_simd vivace_simd_level(const vivace_universe *universe);
 /* Bytes that count against the memory budget now. */
 VIVACE_API size_t vivace_memory_used(const vivace_universe *universe);
 
+/* Bytes that the budget still allows. */
+VIVACE_API size_t vivace_memory_left(vivace_universe *universe);
+
 /* ---- Loading and saving ------------------------------------------------------------------ */
 
 /* These replace the pattern, rule, generation and comments. The content decides the format, and
@@ -515,6 +518,36 @@ VIVACE_API vivace_status vivace_picture(vivace_universe *universe, const char *f
 /* The extension picks the format. An existing file is replaced only once the new one is whole. */
 VIVACE_API vivace_status vivace_save_picture(vivace_universe *universe, const char *path,
                                              const vivace_picture_options *options);
+
+/* ---- Clusters ---------------------------------------------------------------------------- */
+
+/* Several universes, each in a process or thread of its own, can share one torus or bounded plane.
+ * They are ranks, numbered from 0, and must be the same build on machines of one byte order.
+ *
+ * A link moves their bytes. Transfers from one rank to another meet in the order in which they were
+ * started, with equal sizes, and at most four are under way on a rank. A link cannot report a
+ * failure: if it breaks, it must end the job. */
+typedef struct vivace_link {
+    unsigned rank, ranks;
+    /* These start a transfer, and must not wait for it. */
+    void (*send)(void *user, unsigned to, const void *data, size_t size);
+    void (*receive)(void *user, unsigned from, void *data, size_t size);
+    void (*poll)(void *user); /* lets them make progress */
+    void (*wait)(void *user); /* until all are done */
+    void *user;
+} vivace_link;
+
+/* From now on this universe, rank 0, keeps its grid in stripes on all the ranks, and its engine is
+ * "cluster". Loading, saving, vivace_randomize(), advancing and measuring work without a whole copy
+ * on any rank; an edit, or a change of rule or threads, first gathers one here. Saving as .mc is
+ * refused. A load or vivace_randomize() that fails may leave the cells changed. */
+VIVACE_API vivace_status vivace_lead(vivace_universe *universe, const vivace_link *link);
+
+/* Works for rank 0 with this universe's options, and returns once it is dismissed. */
+VIVACE_API vivace_status vivace_serve(vivace_universe *universe, const vivace_link *link);
+
+/* Lets the other ranks go, as vivace_destroy() does, and leaves no cells. */
+VIVACE_API void vivace_dismiss(vivace_universe *universe);
 
 /* ---- Sliding windows --------------------------------------------------------------------- */
 

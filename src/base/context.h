@@ -27,8 +27,9 @@ typedef struct vv_context {
     unsigned threads; /* at least 1 */
     vivace_simd simd; /* a level that this CPU has */
     struct vv_pool *pool;
-    struct vv_gpu *gpu; /* NULL until it is first needed */
-    bool gpu_unfit;     /* there is none, or it has failed */
+    struct vv_gpu *gpu;       /* NULL until it is first needed */
+    bool gpu_unfit;           /* there is none, or it has failed */
+    struct vv_member *member; /* NULL outside a cluster */
     atomic_bool cancelled;
     char message[VV_MESSAGE_SIZE];
 } vv_context;

@@ -35,10 +35,21 @@ static vivace_status refuse_size(const vv_canvas *canvas) {
                    canvas->max_blocks);
 }
 
+static vivace_status drain_if_full(vv_canvas *canvas) {
+    if (canvas->blocks->directory.count < VV_DRAINED_BLOCKS + canvas->rule->grid.width / VV_ZONE)
+        return VIVACE_OK;
+    VV_TRY(canvas->drain(canvas->rule, canvas->blocks));
+    vv_directory_clear(&canvas->blocks->directory);
+    memset(canvas->recent, 0, sizeof canvas->recent);
+    return VIVACE_OK;
+}
+
 VV_INLINE vivace_status find_block(vv_canvas *canvas, vv_key zone, uint64_t **block) {
     vv_directory *directory = &canvas->blocks->directory;
     uint32_t *id = &canvas->recent[(uint64_t)zone.x % VV_RECENT_BLOCKS];
     if (*id == 0 || directory->keys[*id].x != zone.x || directory->keys[*id].y != zone.y) {
+        if (canvas->drain)
+            VV_TRY(drain_if_full(canvas));
         *id = vv_directory_add(directory, zone);
         if (*id == 0)
             return VIVACE_NO_MEMORY;

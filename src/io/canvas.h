@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+#include "io/source.h"
 #include "pattern/pattern.h"
 
 enum {
@@ -16,6 +17,7 @@ enum {
     VV_STRIP_SLACK = 1024, /* and may draw this much further before vv_canvas_flush() */
     VV_SHORT_RUN = 192,
     VV_RECENT_BLOCKS = 1024,
+    VV_DRAINED_BLOCKS = 2048, /* beyond those that one row needs */
 };
 
 typedef struct vv_canvas {
@@ -23,6 +25,8 @@ typedef struct vv_canvas {
     vv_blocks *blocks;
     vv_rect allowed;
     uint64_t max_blocks;
+    vv_drain_fn *drain; /* NULL, or empties the blocks whenever they are many */
+    const vv_rule *rule;
     bool drawn; /* set whenever a live cell reaches the blocks */
     vv_wide left, y;
     size_t start, pen;

@@ -118,6 +118,7 @@ vivace_status vv_read_pattern(vv_context *context, vv_input input, const char *n
                               const vv_rule *rule, vv_rule_places places, vv_pattern *pattern) {
     vv_reader reader = {.context = context,
                         .pattern = pattern,
+                        .drain = input.drain,
                         .places = places,
                         .rule_fixed = rule != NULL,
                         .highest_state = 1};

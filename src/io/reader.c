@@ -260,8 +260,11 @@ vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid) 
     canvas->context = reader->context;
     canvas->blocks = &pattern->cells.blocks;
     canvas->allowed = VV_IN_REACH;
-    if (on_grid && pattern->rule.grid.topology != VV_OPEN)
+    if (on_grid && pattern->rule.grid.topology != VV_OPEN) {
         canvas->allowed = vv_grid_rect(pattern->rule.grid);
+        canvas->drain = reader->drain;
+        canvas->rule = &pattern->rule;
+    }
     canvas->max_blocks = VV_FREE_BLOCKS + vv_source_stored(&reader->source);
     reader->begun = true;
     reader->corner = corner;

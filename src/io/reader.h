@@ -26,6 +26,7 @@ typedef struct vv_reader {
     vv_context *context;
     vv_source source;
     vv_pattern *pattern;
+    vv_drain_fn *drain;
     vv_buffer comments;                /* which the pattern gets in the end */
     uint64_t blamed_line;              /* for a failure, in place of the source's; or 0 */
     uint64_t drawn_bytes, drawn_lines; /* the source's, when a live cell was last seen */

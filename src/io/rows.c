@@ -72,7 +72,7 @@ static vivace_status read_strip(vv_rows *rows) {
             status = sort_blocks(rows);
         if (status == VIVACE_OK) {
             rows->strip_end = rect.bottom;
-            rows->strip_height = VV_MIN(rows->strip_height * 2, VV_REACH);
+            rows->strip_height = VV_MIN(rows->strip_height * 2, rows->strips->tallest);
         }
         if (status != VIVACE_NO_MEMORY || rows->strip_height == VV_ZONE)
             return status;

@@ -17,6 +17,7 @@ typedef struct vv_strips {
     void *keeper;
     vv_rect bounds;
     double population;
+    vv_wide tallest; /* the zone size times a power of two */
 } vv_strips;
 
 typedef struct vv_rows {

@@ -12,10 +12,17 @@
 
 enum { VV_SOURCE_MARGIN = 64, VV_LOOKAHEAD = 16384 };
 
+struct vv_rule;
+struct vv_blocks;
+
+/* Takes a copy of cells of a bounded grid that have been read, so that the reader can drop them. */
+typedef vivace_status vv_drain_fn(const struct vv_rule *rule, const struct vv_blocks *blocks);
+
 /* The bytes at `memory.at`, or a descriptor's if that is NULL. */
 typedef struct vv_input {
     int descriptor;
     vv_text memory;
+    vv_drain_fn *drain; /* NULL, or gets all but the last cells of a large pattern */
 } vv_input;
 
 typedef struct vv_source {

@@ -29,6 +29,11 @@ static uint64_t random_cells(uint64_t stream, uint64_t odds) {
 }
 
 vivace_status vv_blocks_add_soup(vv_blocks *blocks, vv_rect rect, double density, uint64_t seed) {
+    return vv_blocks_add_soup_rows(blocks, rect, rect.top, density, seed);
+}
+
+vivace_status vv_blocks_add_soup_rows(vv_blocks *blocks, vv_rect rect, vv_wide top, double density,
+                                      uint64_t seed) {
     vv_rect zones = {rect.left >> VV_ZONE_SHIFT, rect.top >> VV_ZONE_SHIFT,
                      (rect.right + VV_ZONE - 1) >> VV_ZONE_SHIFT,
                      (rect.bottom + VV_ZONE - 1) >> VV_ZONE_SHIFT};
@@ -44,7 +49,7 @@ vivace_status vv_blocks_add_soup(vv_blocks *blocks, vv_rect rect, double density
             uint64_t column = mix(root + (uint64_t)(x - rect.left) * GOLDEN);
             uint64_t rows[VV_ZONE];
             for (int i = 0; i < height; i++)
-                rows[i] = random_cells(mix(column + (uint64_t)(y - rect.top + i) * GOLDEN), odds);
+                rows[i] = random_cells(mix(column + (uint64_t)(y - top + i) * GOLDEN), odds);
             vv_patch_clip(x, y, rows, height, rect);
             VV_TRY(vv_blocks_add_patch(blocks, x, y, rows, height));
         }

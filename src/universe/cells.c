@@ -1,6 +1,7 @@
 /* Reading and editing a universe's cells. */
 #include <string.h>
 
+#include "engine/cluster/cluster.h"
 #include "pattern/bytes.h"
 #include "pattern/soup.h"
 #include "universe/universe.h"
@@ -112,6 +113,10 @@ vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, doub
     if (!vv_rect_holds(grid_of(universe), local))
         return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
                        "the soup would reach outside the grid of %s", vivace_rule(universe));
+    if (universe->context.member) {
+        VV_TRY(vv_driver_prepare(&universe->driver, 1));
+        return vv_cluster_make_soup(universe->driver.engine, local, density, seed);
+    }
     return finish_edit(universe, local,
                        vv_blocks_add_soup(&universe->transit, local, density, seed));
 }
@@ -150,6 +155,8 @@ vivace_status vivace_live_population(vivace_universe *universe, vivace_int *popu
          state += 2)
         live.has[state] = true;
     vv_engine *engine = universe->driver.engine;
+    if (engine && universe->context.member)
+        return vv_cluster_count_states(engine, &live, population);
     if (engine)
         VV_TRY(vv_engine_export(engine, &pattern->cells));
     vivace_status status = vv_cells_count_states(&pattern->cells, &live, population);

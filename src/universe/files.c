@@ -6,6 +6,7 @@
 
 #include "analysis/apgcode.h"
 #include "base/memory.h"
+#include "engine/cluster/cluster.h"
 #include "io/formats.h"
 #include "io/notes.h"
 #include "io/rule_files.h"
@@ -18,6 +19,16 @@ vivace_status vv_blame(vv_context *context, const char *path, vivace_status stat
     return status;
 }
 
+/* Cells that were dealt out while they were read join the rest in the engine, or are dropped. */
+static vivace_status finish_dealing(vivace_universe *universe, vivace_status status) {
+    if (!vv_cluster_has_dealt(&universe->context))
+        return status;
+    if (status == VIVACE_OK && (status = vv_driver_prepare(&universe->driver, 1)) != VIVACE_OK)
+        vv_cells_release(&universe->driver.pattern.cells);
+    vv_cluster_forget(&universe->context);
+    return status;
+}
+
 static vivace_status load(vivace_universe *universe, vv_input input, const char *name,
                           const char *path, const char *rule) {
     vv_context *context = &universe->context;
@@ -27,12 +38,13 @@ static vivace_status load(vivace_universe *universe, vv_input input, const char 
     vv_rule_places places = {.folder = universe->rules_dir, .pattern = path};
     vv_pattern pattern;
     vv_pattern_init(&pattern, context);
+    input.drain = context->member ? vv_cluster_deal : NULL;
     vivace_status status =
         vv_read_pattern(context, input, name, rule ? &parsed : NULL, places, &pattern);
     if (status == VIVACE_OK)
         vv_universe_adopt(universe, &pattern);
     vv_pattern_release(&pattern);
-    return status;
+    return context->member ? finish_dealing(universe, status) : status;
 }
 
 static vivace_status read_apgcode(vivace_universe *universe, vv_text code, const char *rule,
@@ -107,9 +119,20 @@ static vivace_status save_in_strips(vv_driver *driver, vv_output *output, vv_for
     vivace_int population;
     VV_TRY(driver->engine->type->bounds(driver->engine, &box));
     VV_TRY(driver->engine->type->population(driver->engine, &population));
-    vv_strips strips = {read_strip, driver, VV_NOWHERE, vv_int_to_double(&population)};
+    vv_strips strips = {read_strip, driver, VV_NOWHERE, vv_int_to_double(&population), VV_REACH};
     vv_rect_of_box(&box, &strips.bounds);
+    if (driver->context->member)
+        strips.tallest = VV_ZONE;
     return vv_write_pattern(driver->context, output, format, &driver->pattern, &strips);
+}
+
+static vivace_status check_format(vivace_universe *universe, vv_format format) {
+    vv_context *context = &universe->context;
+    if (context->member && !vv_format_has_rows(format))
+        return VV_FAIL(
+            context, VIVACE_UNSUPPORTED,
+            "a cluster cannot save .mc, which needs the whole grid on one rank; use .rle");
+    return vv_format_check_rule(context, format, &universe->driver.pattern.rule);
 }
 
 /* An engine lends a copy of its cells, and keeps what it has learnt for the next advance. Rows
@@ -117,6 +140,7 @@ static vivace_status save_in_strips(vv_driver *driver, vv_output *output, vv_for
 static vivace_status save(vivace_universe *universe, vv_output *output, vv_format format) {
     vv_engine *engine = universe->driver.engine;
     vv_pattern *pattern = &universe->driver.pattern;
+    VV_TRY(check_format(universe, format));
     if (engine && !engine->type->takes_tree && vv_format_has_rows(format))
         return save_in_strips(&universe->driver, output, format);
     if (engine)
@@ -136,7 +160,7 @@ static vivace_status plan_save(vivace_universe *universe, const char *path, vv_t
     if (status == VIVACE_BAD_ARGUMENT && target->is_stream)
         return vv_format_named(context, "rle", format);
     VV_TRY(status);
-    return vv_format_check_rule(context, *format, &universe->driver.pattern.rule);
+    return check_format(universe, *format);
 }
 
 vivace_status vivace_check_save(vivace_universe *universe, const char *path) {

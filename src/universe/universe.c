@@ -36,6 +36,7 @@ vivace_universe *vivace_create(void) {
 void vivace_destroy(vivace_universe *universe) {
     if (!universe)
         return;
+    vivace_dismiss(universe);
     vv_driver_drop(&universe->driver);
     vv_pattern_release(&universe->driver.pattern);
     vv_blocks_release(&universe->transit);
@@ -74,6 +75,8 @@ vivace_status vivace_configure(vivace_universe *universe, const vivace_options *
     vv_driver *driver = &universe->driver;
     const vv_engine_type *forced = NULL;
     VV_TRY(find_engine(context, options->engine, &forced));
+    if (context->member)
+        forced = driver->forced;
     if ((unsigned)options->simd > VIVACE_SIMD_AVX512)
         return VV_FAIL(context, VIVACE_BAD_ARGUMENT, "unknown instruction set %d", options->simd);
     vivace_simd simd = vv_best_simd();
@@ -123,6 +126,10 @@ vivace_simd vivace_simd_level(const vivace_universe *universe) {
 
 size_t vivace_memory_used(const vivace_universe *universe) {
     return universe->context.memory_used;
+}
+
+size_t vivace_memory_left(vivace_universe *universe) {
+    return vv_memory_left(&universe->context);
 }
 
 const char *vivace_comments(const vivace_universe *universe, size_t *size) {

@@ -94,7 +94,7 @@ static void pass_band(void *job, size_t band, unsigned worker) {
     pass->field->kernels->sweep->pass(&pass->field->sweep, band, pass->generations, pass->odd);
 }
 
-static void pass(vv_field *field, size_t generations, bool odd) {
+void vv_field_pass(vv_field *field, size_t generations, bool odd) {
     vv_sweep *sweep = &field->sweep;
     for (size_t band = 0; field->edited && band < sweep->band_count; band++)
         field->kernels->sweep->lend(sweep, band);
@@ -113,7 +113,7 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
             continue;
         }
         size_t generations = VV_MIN(VV_MIN(sweep->depth, self->safe), vv_run_limit(run));
-        pass(&self->field, generations, run->odd);
+        vv_field_pass(&self->field, generations, run->odd);
         self->safe -= is_open(self) ? generations : 0;
         size_t vectors = generations * sweep->rows * (sweep->columns + 2);
         vv_run_count(run, generations, (double)vectors * self->field.vector_seconds);

@@ -35,6 +35,11 @@ typedef struct vv_field {
     bool edited; /* the lent rows are out of date */
 } vv_field;
 
+/* ---- dense.c ---- */
+
+/* At most `sweep.depth` generations. */
+void vv_field_pass(vv_field *field, size_t generations, bool odd);
+
 /* ---- layout.c ---- */
 
 static inline bool vv_field_can_hold(vv_rect frame) {

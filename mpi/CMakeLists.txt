@@ -1,0 +1,12 @@
+option(VIVACE_MPI "Build vivace-mpi if MPI is installed" ON)
+if(VIVACE_MPI AND NOT CMAKE_CROSSCOMPILING)
+  find_package(MPI QUIET COMPONENTS C)
+endif()
+if(NOT MPI_C_FOUND)
+  return()
+endif()
+
+file(GLOB mpi_sources CONFIGURE_DEPENDS *.c)
+add_executable(vivace-mpi ${mpi_sources})
+set_target_properties(vivace-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(vivace-mpi PRIVATE command_line MPI::MPI_C)
