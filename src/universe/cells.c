@@ -72,6 +72,8 @@ static vivace_status apply_edit(vivace_universe *universe, vv_rect rect) {
     vv_engine *engine = universe->driver.engine;
     if (engine) {
         vv_cycle_release(&universe->driver.chooser.cycle);
+        if (!vv_rect_holds(universe->driver.chooser.surveyed, rect))
+            universe->driver.next = NULL; /* it was chosen for a smaller pattern */
         vivace_status status = engine->type->write(engine, rect, edit);
         if (status != VIVACE_UNSUPPORTED)
             return status;

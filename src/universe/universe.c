@@ -102,6 +102,7 @@ vivace_status vivace_configure(vivace_universe *universe, const vivace_options *
     context->simd = simd;
     context->threads = threads;
     driver->forced = forced;
+    driver->chooser.failed = 0; /* the budget may have grown */
     driver->progress = options->progress;
     driver->user = options->user;
     return VIVACE_OK;

@@ -231,6 +231,7 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     self->pace = (self->seconds - self->reviewed.seconds) /
                  VV_MAX(self->generations - self->reviewed.generations, 1);
     self->pace_tiles = survey.tiles;
+    self->surveyed = survey.bounds;
     vv_forecast expected = engine->type->forecast(context, &engine->rule, &survey);
     if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
         self->slowness = self->pace / expected.per_generation;
@@ -274,6 +275,7 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
     self->reviewed.generations = self->generations;
     self->pace = pace;
     self->pace_tiles = survey.tiles;
+    self->surveyed = survey.bounds;
     return best;
 }
 

@@ -41,6 +41,7 @@ typedef struct vv_auto {
     double watched; /* generations since the last review */
     double seconds_per_watch;
 
+    vv_rect surveyed; /* the bounds behind the last choice */
     vv_sample sample;
     vv_cycle cycle;
 } vv_auto;

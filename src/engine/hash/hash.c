@@ -21,7 +21,8 @@ typedef struct hash {
     vv_engine engine;
     vv_tree tree;
     vv_solver solver;
-    vv_run *run;          /* during an advance */
+    vv_run *run; /* during an advance */
+    unsigned most_workers;
     unsigned longest;     /* exponent of a step */
     unsigned collections; /* during the current step */
     double step_seconds, last_step_seconds, seconds;
@@ -40,6 +41,9 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     vv_program_init(&self->solver.program, &engine->rule, VV_COLUMNS);
     self->solver.alternates = engine->rule.alternates;
     self->longest = FIRST_EXPONENT;
+    /* Its threads wait for each other, so many more than there are cores only get in the way. */
+    unsigned cores = vv_available_cores();
+    self->most_workers = VV_MIN(engine->context->threads, cores + 1);
     return VIVACE_OK;
 }
 
@@ -114,7 +118,7 @@ static vivace_status take_steps(void *argument) {
         unsigned exponent = vv_run_exponent(run);
         exponent = VV_MIN(exponent, self->longest);
         bool long_job = self->seconds + self->step_seconds > SOLO_SECONDS;
-        self->solver.workers = long_job ? engine->context->threads : 1;
+        self->solver.workers = long_job ? self->most_workers : 1;
         vv_outcome outcome = VV_STORE_FULL;
         VV_TRY(vv_nodes_index(self->tree.store));
         if (add_border(self, exponent) == VIVACE_OK) {
