@@ -38,6 +38,11 @@ static void print_help(const command *chosen, poptContext parser) {
 
 static exit_status read_operand(const command *chosen, poptContext parser, arguments *read) {
     const char *operand = poptGetArg(parser);
+    if (!*chosen->operand)
+        return operand
+                   ? complain(WRONG_USAGE, "unexpected \"%s\": %s takes only options, as in: %s",
+                              operand, chosen->name, chosen->example)
+                   : DONE;
     if (!operand)
         return complain(WRONG_USAGE, "%s needs %s, as in: %s", chosen->name, chosen->operand,
                         chosen->example);

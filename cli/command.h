@@ -54,14 +54,14 @@ struct session;
 
 typedef struct command {
     const char *name;
-    const char *operand; /* as --help shows it */
+    const char *operand; /* as --help shows it; empty if it takes none */
     const char *summary;
     const char *example;
     struct poptOption *options;
     exit_status (*perform)(struct session *session);
 } command;
 
-extern const command RUN_COMMAND, SOUP_COMMAND, IDENTIFY_COMMAND, SETTLE_COMMAND;
+extern const command RUN_COMMAND, SOUP_COMMAND, IDENTIFY_COMMAND, SETTLE_COMMAND, CENSUS_COMMAND;
 
 /* Prints the reason on standard error, and returns `status`. */
 exit_status complain(exit_status status, const char *format, ...)

@@ -81,8 +81,9 @@ void progress_update(progress_line *line, const vivace_progress *progress) {
     char text[160];
     format_generation(generation, progress->generation);
     format_time(left, sizeof left, (line->generations - done) / rate);
-    (void)snprintf(text, sizeof text, "generation %.20s (%.1f%%), %.3g/s, %zu MiB, %s left, %s",
-                   generation, isfinite(done) ? done / line->generations * 100 : 0, rate,
+    (void)snprintf(text, sizeof text, "%s %.20s (%.1f%%), %.3g/s, %zu MiB, %s left, %s",
+                   line->unit ? line->unit : "generation", generation,
+                   isfinite(done) ? done / line->generations * 100 : 0, rate,
                    (progress->memory >> 20) + 1, left, progress->engine);
     /* A line that wraps cannot be overwritten. */
     struct winsize window = {0};

@@ -9,6 +9,7 @@ typedef struct progress_mark {
 
 typedef struct progress_line {
     bool enabled, visible;
+    const char *unit; /* what is counted, or NULL for generations */
     double started, updated;
     vivace_int first;
     double generations;         /* roughly */

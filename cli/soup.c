@@ -1,6 +1,7 @@
 /* vivace soup: make a random pattern. */
 #include "soup.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -60,10 +61,28 @@ exit_status soup_make(session *s) {
     return session_check(s, vivace_randomize(s->universe, rect, density, seed));
 }
 
+/* A census's soups have names such as k_vivace17. */
+static bool is_soup_name(const arguments *read) {
+    const char *text = read->operand;
+    return read->given[OPTION_SYMMETRY] || strchr(text, '_') ||
+           (isalpha((unsigned char)text[0]) && tolower((unsigned char)text[0]) != 'x' &&
+            isdigit((unsigned char)text[strlen(text) - 1]));
+}
+
+static exit_status make_named(session *s) {
+    char *const *values = s->arguments->values;
+    if (values[OPTION_DENSITY] || values[OPTION_SEED])
+        return complain(WRONG_USAGE, "--density and --seed go with WxH, not with a soup's name");
+    if (values[OPTION_RULE])
+        TRY(session_check(s, vivace_set_rule(s->universe, values[OPTION_RULE])));
+    return session_check(
+        s, vivace_load_soup(s->universe, s->arguments->operand, values[OPTION_SYMMETRY]));
+}
+
 static exit_status soup(session *s) {
     const char *output = s->arguments->values[OPTION_OUTPUT];
     TRY(session_choose_output(s, output ? output : "-"));
-    TRY(soup_make(s));
+    TRY(is_soup_name(s->arguments) ? make_named(s) : soup_make(s));
     TRY(session_save(s));
     return s->results == stdout || s->arguments->given[OPTION_JSON] ? report_summary(s, -1) : DONE;
 }
@@ -78,6 +97,9 @@ struct poptOption soup_options[] = {
 
 static struct poptOption options[] = {
     {NULL, 0, POPT_ARG_INCLUDE_TABLE, soup_options, 0, NULL, NULL},
+    {"symmetry", 0, POPT_ARG_STRING, NULL, OPTION_SYMMETRY,
+     "for a census's soup, whose name such as k_vivace17 takes the place of WxH (default: C1)",
+     "NAME"},
     {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT,
      "save as .rle, .mc, .cells or .lif, each also with .gz (default: RLE on standard output)",
      "FILE"},

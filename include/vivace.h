@@ -427,6 +427,9 @@ VIVACE_API void vivace_census_destroy(vivace_census *census);
  * progress reports, `generation` is the number of soups in the census. */
 VIVACE_API vivace_status vivace_census_run(vivace_census *census, uint64_t first, uint64_t count);
 
+/* How many soups it has counted. */
+VIVACE_API uint64_t vivace_census_soups(const vivace_census *census);
+
 /* Adds another census with the same rule, symmetry, seed and limits, and no soup in common. */
 VIVACE_API vivace_status vivace_census_merge(vivace_census *census, const vivace_census *other);
 
@@ -435,6 +438,9 @@ VIVACE_API vivace_status vivace_census_merge(vivace_census *census, const vivace
 VIVACE_API vivace_status vivace_census_save(const vivace_census *census, char **data, size_t *size);
 VIVACE_API vivace_status vivace_census_restore(vivace_universe *universe, const void *data,
                                                size_t size, vivace_census **census);
+
+/* Writes those bytes to a file. An existing one is replaced only once the new one is whole. */
+VIVACE_API vivace_status vivace_census_save_file(const vivace_census *census, const char *path);
 
 typedef struct vivace_long_life {
     uint64_t soup, lifespan;

@@ -10,7 +10,7 @@
 
 #include "engine/driver.h"
 
-enum { VV_LAB_CHUNKS = 32, VV_LAB_TRIALS = 4 };
+enum { VV_LAB_CHUNKS = 32, VV_LAB_TRIALS = 4, VV_MAX_GENERATION_LIMIT = 100000000 };
 
 typedef struct vv_level {
     size_t chunk, used;
@@ -34,6 +34,12 @@ typedef struct vv_lab {
     jmp_buf escape;
     vivace_status failure;
 } vv_lab;
+
+/* A context for a lab on another thread, with a budget of its own. */
+static inline vv_context vv_context_beside(const vv_context *context, size_t memory) {
+    return (vv_context){
+        .memory_limit = VV_MAX(memory, 1), .threads = 1, .simd = context->simd, .gpu_unfit = true};
+}
 
 /* Allocates nothing. The rule's tree is borrowed. Refuses a triangular lattice, on which the same
  * cells in another place are another pattern. */

@@ -28,6 +28,16 @@ void vv_sort_words(vv_lab *lab, uint64_t *words, size_t count) {
     lab->top = mark;
 }
 
+vv_shape vv_shape_tidy(vv_lab *lab, vv_shape shape) {
+    vv_sort_words(lab, shape.cells, shape.count);
+    size_t count = 0;
+    for (size_t i = 0; i < shape.count; i++)
+        if (count == 0 || shape.cells[i] != shape.cells[count - 1])
+            shape.cells[count++] = shape.cells[i];
+    shape.count = count;
+    return shape;
+}
+
 vv_shape vv_shape_keep(vv_lab *lab, vv_level mark, vv_shape shape) {
     lab->top = mark;
     vv_cell *kept = VV_TAKE(lab, vv_cell, shape.count);
@@ -74,13 +84,6 @@ size_t vv_shape_seek(vv_shape shape, vv_cell place) {
             high = middle;
     }
     return low;
-}
-
-vv_shape vv_shape_move(vv_lab *lab, vv_shape shape, int64_t dx, int64_t dy) {
-    vv_shape moved = vv_shape_with_room(lab, shape.count, shape.odd);
-    for (; moved.count < shape.count; moved.count++)
-        moved.cells[moved.count] = shape.cells[moved.count] + vv_cell_offset(dx, dy);
-    return moved;
 }
 
 vv_shape vv_shape_turn(vv_lab *lab, vv_shape shape, unsigned orientation) {

@@ -58,6 +58,9 @@ static inline vv_shape vv_shape_with_room(vv_lab *lab, size_t room, bool odd) {
 
 void vv_sort_words(vv_lab *lab, uint64_t *words, size_t count);
 
+/* Sorts the cells, and drops repeats. */
+vv_shape vv_shape_tidy(vv_lab *lab, vv_shape shape);
+
 /* Frees all that was taken since the mark, except this shape, which moves. */
 vv_shape vv_shape_keep(vv_lab *lab, vv_level mark, vv_shape shape);
 
@@ -70,8 +73,6 @@ bool vv_shape_equals(vv_shape a, vv_shape b);
 
 /* The index of the first cell at or after a place. */
 size_t vv_shape_seek(vv_shape shape, vv_cell place);
-
-vv_shape vv_shape_move(vv_lab *lab, vv_shape shape, int64_t dx, int64_t dy);
 
 enum { VV_ORIENTATIONS = 8 };
 

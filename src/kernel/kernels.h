@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/batch.h"
+#include "kernel/field.h"
 #include "kernel/range.h"
 #include "kernel/sweep.h"
 #include "kernel/visit.h"
@@ -56,6 +57,7 @@ typedef struct vv_kernels {
     const vv_sweep_kernels *sweep;
     const vv_visit_kernels *visit;
     const vv_batch_kernels *batch;
+    const vv_field_kernels *field;
     const vv_range_kernels *range;
     vv_leaves_fn *leaves;
 

@@ -43,7 +43,7 @@ typedef struct vv_stencil {
 
     /* The second is for cells with an odd x + y, where they have a neighbourhood of their own. */
     unsigned shape_count;
-    struct vv_shape {
+    struct vv_range_shape {
         vv_offset *taps;
         unsigned round_count;
         vv_round rounds[16];

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "universe/universe.h"
 
-enum { MAX_GENERATIONS = 100000000, POPULATION_GAIN = 100000 };
+enum { POPULATION_GAIN = 100000 };
 
 const char *vivace_kind_name(vivace_kind kind) {
     static const char *const NAMES[] = {"unknown",   "dies out", "still life",   "oscillator",
@@ -19,11 +19,11 @@ vivace_status vv_universe_limits(vivace_universe *universe, const vivace_limits 
     *limits = given ? *given : (vivace_limits){0};
     if (limits->generations == 0)
         limits->generations = VIVACE_DEFAULT_GENERATION_LIMIT;
-    if (limits->generations <= MAX_GENERATIONS)
+    if (limits->generations <= VV_MAX_GENERATION_LIMIT)
         return VIVACE_OK;
     return VV_FAIL(&universe->context, VIVACE_TOO_LARGE,
-                   "analysis runs for at most %d generations, not %" PRIu64, MAX_GENERATIONS,
-                   limits->generations);
+                   "analysis runs for at most %d generations, not %" PRIu64,
+                   VV_MAX_GENERATION_LIMIT, limits->generations);
 }
 
 void vv_universe_close_lab(vivace_universe *universe) {

@@ -89,7 +89,7 @@ static uint32_t list_taps(weights w, unsigned digit, bool negative, vv_offset **
 }
 
 static vivace_status make_shape(vv_context *context, weights w, vv_range_plan *plan,
-                                struct vv_shape *shape) {
+                                struct vv_range_shape *shape) {
     take_differences(w, &plan->stencil);
     size_t count = count_taps(w);
     vv_offset *end = shape->taps = vv_allocate(context, count, sizeof *shape->taps);
@@ -178,7 +178,7 @@ static vivace_status make_box(vv_context *context, vv_range_plan *plan) {
     taps[1].dx = (int16_t)(-plan->reach_x - 1);
     plan->stencil.box = true;
     plan->stencil.shape_count = 1;
-    plan->stencil.shapes[0] = (struct vv_shape){taps, 1, {{1, 1}}};
+    plan->stencil.shapes[0] = (struct vv_range_shape){taps, 1, {{1, 1}}};
     plan->summing_cost = 5;
     plan->margin_cost = 1.5;
     plan->counting_cost += 2;

@@ -193,7 +193,7 @@ VV_INLINE void slide_box(const vv_window_sums *sums, size_t top, unsigned bytes)
 /* ---- Counting ---- */
 
 /* The sums for a vector of cells in each row of a band. */
-VV_INLINE void apply_taps(const struct vv_shape *shape, const uint8_t *cells, ptrdiff_t pitch,
+VV_INLINE void apply_taps(const struct vv_range_shape *shape, const uint8_t *cells, ptrdiff_t pitch,
                           vv_word totals[VV_BAND], unsigned bytes) {
 #define EACH_ROW(operation, operand)                                                               \
     VV_UNROLLED for (ptrdiff_t row = 0; row < VV_BAND; row++) {                                    \

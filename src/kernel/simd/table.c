@@ -6,6 +6,7 @@ extern const vv_sweep_kernels VV_WIDTH(vv_sweep_kernels);
 extern const vv_visit_kernels VV_WIDTH(vv_visit_kernels);
 extern const vv_batch_kernels VV_WIDTH(vv_batch_kernels);
 extern const vv_range_kernels VV_WIDTH(vv_range_kernels);
+extern const vv_field_kernels VV_WIDTH(vv_field_kernels);
 vv_leaves_fn VV_WIDTH(vv_advance_leaves);
 
 static uint64_t count(const uint64_t *words, size_t word_count) {
@@ -23,6 +24,7 @@ const vv_kernels VV_WIDTH(vv_kernels) = {
     .visit = &VV_WIDTH(vv_visit_kernels),
     .batch = &VV_WIDTH(vv_batch_kernels),
     .range = &VV_WIDTH(vv_range_kernels),
+    .field = &VV_WIDTH(vv_field_kernels),
     .leaves = VV_WIDTH(vv_advance_leaves),
     .count = count,
 };
