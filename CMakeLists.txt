@@ -55,6 +55,9 @@ include(cmake/cuda.cmake)
 
 add_subdirectory(cli)
 add_subdirectory(mpi)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(viewer)
+endif()
 add_subdirectory(bench)
 add_subdirectory(examples)
 

@@ -3,11 +3,11 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 comma := ,
 .NOTPARALLEL:
-.PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm
+.PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm test-browser
 
 # Slow tests that start no threads, and those that add nothing about vector code.
 SOLO = 'test_(io_|macrocell|rule|counting|window)|^cli$$'
-SCALAR = 'test_(io_states|macrocell|hash|universe|counting|window|cuda)|^cli$$'
+SCALAR = 'test_(io_states|macrocell|hash|universe|counting|window|cuda)|^cli$$|^view$$'
 
 # $(call build,FOLDER,CMAKE OPTIONS,TARGET)
 build = cmake -S . -B $1 --log-level=WARNING $(OPTIONS) $2 && cmake --build $1 -j $(JOBS) -t $3
@@ -39,15 +39,24 @@ test-arm:
 	@scripts/arm-libraries build-arm/libraries
 	@$(call check,build-arm,-DVIVACE_CUDA=OFF --toolchain cmake/arm64.cmake,-E $(SCALAR))
 
+test-browser: all node_modules
+	@scripts/packages browser
+	node --test tests/browser/viewer.test.js
+
+node_modules: package-lock.json
+	@scripts/packages node
+	npm ci --no-audit --no-fund
+	@touch $@
+
 bench:
 	@scripts/packages build bench
 	@$(call build,build,,all)
 	@python3 -B bench/run.py $(TABLES)
 
-lint:
+lint: node_modules
 	@scripts/packages build test lint
 	@cmake -S . -B build --log-level=WARNING $(OPTIONS) -DVIVACE_TESTS=ON
 	scripts/lint
 
 clean:
-	rm -rf build build-*
+	rm -rf build build-* node_modules

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 
+import viewer
 from timing import (
     BUILD,
     PATTERNS,
@@ -161,6 +162,9 @@ TABLES: dict[str, Callable[[], None]] = {
     "choice": choice,
     "classic": program("classic"),
     "window": program("window"),
+    "frames": viewer.frames,
+    "panning": viewer.panning,
+    "watching": viewer.watching,
 }
 
 if __name__ == "__main__":

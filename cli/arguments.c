@@ -43,6 +43,8 @@ static exit_status read_operand(const command *chosen, poptContext parser, argum
                    ? complain(WRONG_USAGE, "unexpected \"%s\": %s takes only options, as in: %s",
                               operand, chosen->name, chosen->example)
                    : DONE;
+    if (!operand && chosen->operand[0] == '[')
+        return DONE;
     if (!operand)
         return complain(WRONG_USAGE, "%s needs %s, as in: %s", chosen->name, chosen->operand,
                         chosen->example);

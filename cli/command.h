@@ -30,6 +30,17 @@ typedef enum option {
     OPTION_FIRST,
     OPTION_SYMMETRY,
     OPTION_CSV,
+    OPTION_PLOT,
+    OPTION_STEP,
+    OPTION_FPS,
+    OPTION_VIEWPORT,
+    OPTION_SIZE,
+    OPTION_CELL_SIZE,
+    OPTION_THEME,
+    OPTION_COLOURS,
+    OPTION_GRID,
+    OPTION_PORT,
+    OPTION_NO_OPEN,
     OPTION_OUTPUT,
     OPTION_RULE,
     OPTION_RULES,
@@ -54,14 +65,17 @@ struct session;
 
 typedef struct command {
     const char *name;
-    const char *operand; /* as --help shows it; empty if it takes none */
+    const char *operand; /* as --help shows it; in brackets if optional, empty if it takes none */
     const char *summary;
     const char *example;
     struct poptOption *options;
     exit_status (*perform)(struct session *session);
+    /* If set, replaces this process by one that reads the words, which follow a spare one. */
+    exit_status (*hand_over)(const char **words);
 } command;
 
 extern const command RUN_COMMAND, SOUP_COMMAND, IDENTIFY_COMMAND, SETTLE_COMMAND, CENSUS_COMMAND;
+extern const command RENDER_COMMAND, VIEW_COMMAND;
 
 /* Prints the reason on standard error, and returns `status`. */
 exit_status complain(exit_status status, const char *format, ...)

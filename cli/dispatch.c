@@ -60,6 +60,8 @@ static exit_status refuse_command(const program *self, const char *word) {
 
 static exit_status perform(const program *self, const command *chosen, int count,
                            const char **words) {
+    if (chosen->hand_over)
+        return chosen->hand_over(words);
     arguments read;
     exit_status status = arguments_read(self->name, chosen, count, words, &read);
     if (status == DONE && !read.given[OPTION_HELP])
@@ -79,7 +81,7 @@ exit_status dispatch(const program *self, int count, const char **words) {
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
         const command *topic = count > 1 ? find_command(self, words[1]) : NULL;
         if (topic)
-            return perform(self, topic, 2, (const char *[]){topic->name, "--help", NULL});
+            return perform(self, topic, 2, (const char *[]){NULL, topic->name, "--help", NULL} + 1);
         print_overview(self, stdout);
         return DONE;
     }

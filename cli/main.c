@@ -3,8 +3,9 @@
 
 #include "dispatch.h"
 
-static const command *const COMMANDS[] = {&RUN_COMMAND,    &SOUP_COMMAND,   &IDENTIFY_COMMAND,
-                                          &SETTLE_COMMAND, &CENSUS_COMMAND, NULL};
+static const command *const COMMANDS[] = {
+    &RUN_COMMAND,    &SOUP_COMMAND,   &IDENTIFY_COMMAND, &SETTLE_COMMAND,
+    &CENSUS_COMMAND, &RENDER_COMMAND, &VIEW_COMMAND,     NULL};
 
 int main(int argc, const char **argv) {
     static const program VIVACE = {

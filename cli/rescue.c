@@ -18,7 +18,8 @@ static const char *model_name(const session *s) {
     if (s->output && s->results == stdout &&
         (stat(s->output, &found) != 0 || S_ISREG(found.st_mode)))
         return s->output;
-    return strcmp(s->arguments->operand, "-") == 0 ? "vivace" : last_part(s->arguments->operand);
+    const char *operand = s->arguments->operand;
+    return !operand || strcmp(operand, "-") == 0 ? "vivace" : last_part(operand);
 }
 
 /* The length of a path without .gz and the extension. */

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "arguments.h"
+#include "plot.h"
 #include "report.h"
 #include "rescue.h"
 #include "soup.h"
@@ -9,6 +10,7 @@
 typedef struct job {
     session *session;
     checkpoint checkpoint;
+    plot plot;
     vivace_int first; /* the pattern's own generation, even when a checkpoint is resumed */
     vivace_int now, target;
     vivace_int step; /* between samples; 0 for none */
@@ -62,17 +64,27 @@ static void skip_samples(vivace_int *sample, const vivace_int *step, const vivac
     }
 }
 
-/* Reports this generation, those that an unbroken run would report after it, and the last. */
+static bool prints_series(const job *j) {
+    return j->session->arguments->given[OPTION_EVERY];
+}
+
+static exit_status take_sample(job *j, bool first) {
+    TRY(plot_sample(&j->plot, j->session));
+    return prints_series(j) ? report_sample(j->session, j->seconds, first) : DONE;
+}
+
+/* Samples this generation, those that an unbroken run would sample after it, and the last. */
 static exit_status run_series(job *j) {
     session *s = j->session;
-    s->progress.enabled &= !isatty(fileno(s->results)); /* where the series is its own progress */
+    if (prints_series(j) && isatty(fileno(s->results)))
+        s->progress.enabled = false; /* the series is its own progress */
     vivace_int sample = j->first;
     skip_samples(&sample, &j->step, &j->now);
-    TRY(report_sample(s, j->seconds, true));
+    TRY(take_sample(j, true));
     while (vivace_int_compare(&j->now, &j->target) < 0) {
         vivace_int_add(&sample, &sample, &j->step);
         TRY(advance_to(j, vivace_int_compare(&sample, &j->target) < 0 ? &sample : &j->target));
-        TRY(report_sample(s, j->seconds, false));
+        TRY(take_sample(j, false));
         progress_update(&s->progress, &(vivace_progress){.generation = &j->now,
                                                          .memory = vivace_memory_used(s->universe),
                                                          .engine = vivace_engine(s->universe)});
@@ -93,6 +105,7 @@ static exit_status parse_options(job *j) {
     if (values[OPTION_EVERY])
         TRY(parse_count("--every", values[OPTION_EVERY], 1, &j->step));
     TRY(session_choose_output(s, values[OPTION_OUTPUT]));
+    TRY(plot_choose(&j->plot, values[OPTION_PLOT]));
     return checkpoint_choose(&j->checkpoint, s);
 }
 
@@ -139,12 +152,15 @@ static exit_status perform(job *j) {
     TRY(parse_options(j));
     TRY(load(j));
     progress_start(&s->progress, &j->now, &j->target);
+    if (j->plot.path)
+        plot_start(&j->plot, &j->now, &j->target, &j->step);
     TRY(j->step.size ? run_series(j) : advance_to(j, &j->target));
     if (j->checkpoint.path)
         TRY(save_checkpoint(j));
     TRY(session_save(s));
     j->saved = s->output != NULL;
-    return j->step.size ? DONE : report_summary(s, j->seconds);
+    TRY(plot_save(&j->plot, s));
+    return prints_series(j) ? DONE : report_summary(s, j->seconds);
 }
 
 static exit_status run(session *s) {
@@ -156,6 +172,7 @@ static exit_status run(session *s) {
     s->asker = NULL;
     if (status != DONE && j.advanced && !j.saved && (j.checkpoint.path || !s->abandoned))
         rescue(s, &j.checkpoint);
+    plot_release(&j.plot);
     checkpoint_release(&j.checkpoint);
     return status;
 }
@@ -168,6 +185,7 @@ static struct poptOption options[] = {
      "save as .rle, .mc, .cells or .lif, each also with .gz; - is RLE on standard output", "FILE"},
     {"every", 0, POPT_ARG_STRING, NULL, OPTION_EVERY, "print the population every K generations",
      "K"},
+    {"plot", 0, POPT_ARG_STRING, NULL, OPTION_PLOT, "draw the population over time", "FILE.svg"},
     {"checkpoint", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT,
      "save here at intervals, and resume from here when run again", "FILE"},
     {"checkpoint-every", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT_EVERY,

@@ -21,9 +21,12 @@ set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "633 cells")
 
 # The command is tested from outside. Debian's pytest belongs to the system's Python.
 if(NOT CMAKE_CROSSCOMPILING)
-  add_test(NAME cli COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider cli
+  set(pytest /usr/bin/python3 -B -m pytest -q -p no:cacheprovider)
+  add_test(NAME cli COMMAND ${pytest} cli --ignore cli/test_view.py
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(cli PROPERTIES ENVIRONMENT VIVACE=$<TARGET_FILE:vivace>)
+  add_test(NAME view COMMAND ${pytest} cli/test_view.py
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(cli view PROPERTIES ENVIRONMENT VIVACE=$<TARGET_FILE:vivace>)
 endif()
 
 # test_cuda needs a GPU. Its twin runs the same kernels on the CPU, behind a stand-in for the driver.

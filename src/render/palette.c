@@ -80,5 +80,5 @@ void vv_palette_for(const vv_rule *rule, vivace_theme theme, const uint32_t *col
     /* A lone cell must show, and few patterns are more than a third full. */
     palette->shades[0] = dead;
     for (int shade = 1; shade < 256; shade++)
-        palette->shades[shade] = mix(dead, live, VV_MIN(1, 0.3 + 0.7 * sqrt((shade - 1) / 100.0)));
+        palette->shades[shade] = mix(dead, live, VV_MIN(1, 0.38 + 0.62 * sqrt((shade - 1) / 72.0)));
 }
