@@ -9,28 +9,44 @@ const GLIDER = ["1,0", "2,1", "0,2", "1,2", "2,2"];
 const browser = await launchBrowser();
 after(() => browser.close());
 
-const moved = (cells, dx, dy) => cells.map((cell) => cell.split(",").map((at, axis) => Number(at) + (axis ? dy : dx)).join());
+const moved = (cells, dx, dy) =>
+  cells.map((cell) =>
+    cell
+      .split(",")
+      .map((at, axis) => Number(at) + (axis ? dy : dx))
+      .join(),
+  );
 
 /** The place on the page of a cell's middle. */
 const pointOf = (page, x, y) =>
-  page.evaluate(async ([x, y]) => {
-    const { camera, screenX, screenY } = await import("./camera.js");
-    const half = 2 ** camera.zoom / 2;
-    const { top } = document.getElementById("world").getBoundingClientRect();
-    return [(screenX(BigInt(x)) + half) / devicePixelRatio, top + (screenY(BigInt(y)) + half) / devicePixelRatio];
-  }, [x, y]);
+  page.evaluate(
+    async ([x, y]) => {
+      const { camera, screenX, screenY } = await import("./camera.js");
+      const half = 2 ** camera.zoom / 2;
+      const { top } = document.getElementById("world").getBoundingClientRect();
+      return [
+        (screenX(BigInt(x)) + half) / devicePixelRatio,
+        top + (screenY(BigInt(y)) + half) / devicePixelRatio,
+      ];
+    },
+    [x, y],
+  );
 
 /** The cells that are bright on the canvas, counted from `origin`. */
 const shownCells = (page, origin) =>
   page.evaluate(async (origin) => {
     const { camera, cellAt, screenX, screenY } = await import("./camera.js");
-    const { data } = document.getElementById("world").getContext("2d").getImageData(0, 0, camera.width, camera.height);
+    const { data } = document
+      .getElementById("world")
+      .getContext("2d")
+      .getImageData(0, 0, camera.width, camera.height);
     const [first, last] = [cellAt(0, 0), cellAt(camera.width, camera.height)];
     const middle = (at) => Math.floor(at + 2 ** camera.zoom / 2);
     const cells = [];
     for (let y = first.y + 1n; y < last.y; y++)
       for (let x = first.x + 1n; x < last.x; x++)
-        if (data[4 * (middle(screenY(y)) * camera.width + middle(screenX(x)))] > 180) cells.push(`${x - origin},${y - origin}`);
+        if (data[4 * (middle(screenY(y)) * camera.width + middle(screenX(x)))] > 180)
+          cells.push(`${x - origin},${y - origin}`);
     return cells;
   }, origin);
 
@@ -46,7 +62,9 @@ async function eventually(check) {
 }
 
 const expectCells = (page, cells, origin = 0n) =>
-  eventually(async () => assert.deepEqual((await shownCells(page, origin)).sort(), [...cells].sort()));
+  eventually(async () =>
+    assert.deepEqual((await shownCells(page, origin)).sort(), [...cells].sort()),
+  );
 
 async function drag(page, from, to, button = "left") {
   await page.mouse.move(...(await pointOf(page, ...from)));
@@ -82,40 +100,51 @@ async function openText(page, name, text) {
   await page.setInputFiles("#chooser", { name, mimeType: "text/plain", buffer: Buffer.from(text) });
 }
 
-scenario("draw, step, step back, paste, pan, save and reopen", [], async (page, folder) => {
-  await page.mouse.click(...(await pointOf(page, 1, 0)));
-  await page.mouse.click(...(await pointOf(page, 2, 1)));
-  await drag(page, [0, 2], [2, 2]);
-  await expectCells(page, GLIDER);
-  await press(page, "n", "n", "n", "n", "n");
-  await page.getByLabel("One generation back").click();
-  await expectCells(page, moved(GLIDER, 1, 1));
+scenario(
+  "draw, step, step back, paste, pan, save and reopen",
+  [],
+  async (page, folder) => {
+    await page.mouse.click(...(await pointOf(page, 1, 0)));
+    await page.mouse.click(...(await pointOf(page, 2, 1)));
+    await drag(page, [0, 2], [2, 2]);
+    await expectCells(page, GLIDER);
+    await press(page, "n", "n", "n", "n", "n");
+    await page.getByLabel("One generation back").click();
+    await expectCells(page, moved(GLIDER, 1, 1));
 
-  await page.mouse.move(...(await pointOf(page, -10, -5)));
-  await paste(page, "x = 3, y = 1\n3o!");
-  const cells = [...moved(GLIDER, 1, 1), "-11,-5", "-10,-5", "-9,-5"];
-  await expectCells(page, cells);
-  await press(page, "Escape");
+    await page.mouse.move(...(await pointOf(page, -10, -5)));
+    await paste(page, "x = 3, y = 1\n3o!");
+    const cells = [...moved(GLIDER, 1, 1), "-11,-5", "-10,-5", "-9,-5"];
+    await expectCells(page, cells);
+    await press(page, "Escape");
 
-  const [before] = await pointOf(page, 0, 0);
-  await drag(page, [-20, 0], [20, 3], "right");
-  assert.equal(Math.round((await pointOf(page, 0, 0))[0] - before), 40 * 16);
-  await expectCells(page, cells.slice(5));
-  await drag(page, [-10, 0], [-45, -2], "right");
-  await expectCells(page, cells);
+    const [before] = await pointOf(page, 0, 0);
+    await drag(page, [-20, 0], [20, 3], "right");
+    assert.equal(Math.round((await pointOf(page, 0, 0))[0] - before), 40 * 16);
+    await expectCells(page, cells.slice(5));
+    await drag(page, [-10, 0], [-45, -2], "right");
+    await expectCells(page, cells);
 
-  await page.getByRole("button", { name: "Save" }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("The usual choice").click()]);
-  const path = join(folder, download.suggestedFilename());
-  await download.saveAs(path);
-  const saved = JSON.parse(execFileSync(PROGRAM, ["run", path, "-n", "0", "--json"]));
-  assert.deepEqual([saved.generation, saved.population, saved.bbox], [4, 8, { x: -11, y: -5, width: 15, height: 9 }]);
-  await press(page, "Control+a");
-  await page.getByLabel("Clear", { exact: true }).click();
-  await expectCells(page, []);
-  await page.setInputFiles("#chooser", path);
-  await expectCells(page, cells);
-}, { deviceScaleFactor: 2 });
+    await page.getByRole("button", { name: "Save" }).click();
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByText("The usual choice").click(),
+    ]);
+    const path = join(folder, download.suggestedFilename());
+    await download.saveAs(path);
+    const saved = JSON.parse(execFileSync(PROGRAM, ["run", path, "-n", "0", "--json"]));
+    assert.deepEqual(
+      [saved.generation, saved.population, saved.bbox],
+      [4, 8, { x: -11, y: -5, width: 15, height: 9 }],
+    );
+    await press(page, "Control+a");
+    await page.getByLabel("Clear", { exact: true }).click();
+    await expectCells(page, []);
+    await page.setInputFiles("#chooser", path);
+    await expectCells(page, cells);
+  },
+  { deviceScaleFactor: 2 },
+);
 
 scenario("a selection turns and moves over cells without harming them", [], async (page) => {
   await openText(page, "two.rle", "3o$o4$6bo!");
@@ -175,19 +204,28 @@ scenario("the camera follows a ship to any distance", [], async (page) => {
   await page.locator("#findings", { hasText: "c/4 diagonal" }).waitFor();
 });
 
-scenario("two fingers zoom and draw nothing", [], async (page) => {
-  const screen = await page.context().newCDPSession(page);
-  const touch = (type, ...xs) => screen.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x, id) => ({ x, y: 400, id })) });
-  await touch("touchStart", 500);
-  await touch("touchStart", 500, 600);
-  await touch("touchMove", 450, 650);
-  await touch("touchEnd");
-  await page.locator("#scale", { hasText: "32:1" }).waitFor();
-  await page.mouse.move(600, 400);
-  await page.mouse.wheel(0, 120);
-  await page.locator("#scale", { hasText: "23:1" }).waitFor();
-  assert.equal(await page.locator("#population").innerText(), "0");
-}, { hasTouch: true });
+scenario(
+  "two fingers zoom and draw nothing",
+  [],
+  async (page) => {
+    const screen = await page.context().newCDPSession(page);
+    const touch = (type, ...xs) =>
+      screen.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: xs.map((x, id) => ({ x, y: 400, id })),
+      });
+    await touch("touchStart", 500);
+    await touch("touchStart", 500, 600);
+    await touch("touchMove", 450, 650);
+    await touch("touchEnd");
+    await page.locator("#scale", { hasText: "32:1" }).waitFor();
+    await page.mouse.move(600, 400);
+    await page.mouse.wheel(0, 120);
+    await page.locator("#scale", { hasText: "23:1" }).waitFor();
+    assert.equal(await page.locator("#population").innerText(), "0");
+  },
+  { hasTouch: true },
+);
 
 scenario("every example plays and stays alive", [], async (page) => {
   for (let index = 0; index < 8; index++) {
@@ -196,10 +234,14 @@ scenario("every example plays and stays alive", [], async (page) => {
     const name = await card.locator("strong").innerText();
     await card.click();
     await page.locator("#name", { hasText: name }).waitFor();
-    await eventually(async () => assert.notEqual(await page.locator("#generation").inputValue(), "0"));
+    await eventually(async () =>
+      assert.notEqual(await page.locator("#generation").inputValue(), "0"),
+    );
     await press(page, "g");
     await page.keyboard.type("1000\n");
-    await eventually(async () => assert.equal(await page.locator("#generation").inputValue(), "1,000"));
+    await eventually(async () =>
+      assert.equal(await page.locator("#generation").inputValue(), "1,000"),
+    );
     assert.ok(Number(await page.locator("#population").getAttribute("title")) > 20, name);
   }
 });
