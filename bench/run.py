@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 
-import viewer
 from timing import (
     BUILD,
     PATTERNS,
@@ -21,6 +20,8 @@ from timing import (
     soup,
     vivace,
 )
+
+import viewer
 
 CORES = len(os.sched_getaffinity(0))
 LEVEL = ["--simd", os.environ["SIMD"]] if "SIMD" in os.environ else []

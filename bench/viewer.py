@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from timing import BUILD, PATTERNS, heading, row, soup, vivace
+from timing import BUILD, PATTERNS, heading, row, soup
 
 WIDTH, HEIGHT = 1920, 1080
-WATCHED_SECONDS = 1
 
 
 class Page:
@@ -68,26 +67,36 @@ def panning() -> None:
             row(cell, f"{sizes[0]:,}", *(f"{size / sizes[0]:.2%}" for size in sizes[1:]))
 
 
-def watch(path: Path, shrink: int, threads: str) -> str:
+def watch(path: Path, target: int, jumps: bool, shrink: int, threads: str) -> str:
+    """Plays until the target is passed, or goes to it in one advance."""
     with viewing(path, "-j", threads) as page:
         corner = -2048 if ":T" in page.call("about")["rule"] else 0
         page.call("speed", rate=0, exponent=0)
         start, shown = time.perf_counter(), 0
-        page.call("play")
-        while (asked := time.perf_counter()) < start + WATCHED_SECONDS:
-            page.frame(corner, corner, shrink)
+        page.call("go" if jumps else "play", to=target)
+        asked = time.perf_counter()
+        while (generations := page.frame(corner, corner, shrink)) < target:
             shown += 1
             time.sleep(max(0, asked + 1 / 60 - time.perf_counter()))
-        page.call("pause")
+            asked = time.perf_counter()
         seconds = time.perf_counter() - start
-        generations = page.frame(corner, corner, shrink)
-    headless = json.loads(vivace(path, "-n", generations, "-j", threads).output)["seconds"]
-    return f"{headless / seconds:.0%} at {shown / seconds:.0f} frames/s"
+    run = subprocess.run(
+        [BUILD / "vivace", "run", path, "--json", "-n", str(generations), "-j", threads],
+        capture_output=True,
+        check=True,
+    )
+    return f"{json.loads(run.stdout)['seconds'] / seconds:.0%} at {shown / seconds:.0f} frames/s"
 
 
 def watching() -> None:
-    title = "Share of the headless rate with a viewer at full speed"
+    title = "Share of the headless rate with a viewer attached"
     heading(title, "4096 soup", "Threads", "A cell a pixel", "All of it in view")
-    for rule in ("B3/S23", "B34/S34:T4096,4096"):
+    for rule, target, jumps in [
+        ("B3/S23", 20_000, False),
+        ("B3/S23", 2**24, True),
+        ("B34/S34:T4096,4096", 4000, False),
+    ]:
+        path = soup(4096, rule)
+        job = f"{rule}, {'going to' if jumps else 'full speed to'} {target:,}"
         for threads in ("1", "2"):
-            row(rule, threads, *(watch(soup(4096, rule), shrink, threads) for shrink in (0, 2)))
+            row(job, threads, *(watch(path, target, jumps, shrink, threads) for shrink in (0, 2)))

@@ -29,10 +29,15 @@ void vv_directory_release(vv_directory *directory) {
 }
 
 void vv_directory_clear(vv_directory *directory) {
-    if (directory->capacity == 0 || directory->capacity > KEPT_ITEMS) {
+    if (directory->capacity > KEPT_ITEMS)
         vv_directory_release(directory);
+    else
+        vv_directory_wipe(directory);
+}
+
+void vv_directory_wipe(vv_directory *directory) {
+    if (directory->capacity == 0)
         return;
-    }
     memset(directory->items, 0, directory->end * directory->item_size);
     memset(directory->slots, 0, (directory->slot_mask + 1) * sizeof *directory->slots);
     directory->count = directory->removed = 0;

@@ -38,6 +38,9 @@ void vv_directory_release(vv_directory *directory);
 /* Empties the directory, and keeps its arrays if they are small. */
 void vv_directory_clear(vv_directory *directory);
 
+/* Empties the directory, and keeps its arrays. */
+void vv_directory_wipe(vv_directory *directory);
+
 /* Ensures that this many more items can be added without failing or moving. */
 vivace_status vv_directory_reserve(vv_directory *directory, size_t more);
 

@@ -78,7 +78,7 @@ static vivace_status paint_in_bands(vv_painter *painter, vv_engine *engine, vv_r
         status = vv_rect_is_empty(band) ? VIVACE_OK : engine->type->read(engine, band, &blocks);
         if (status == VIVACE_OK)
             status = paint_blocks(painter, &blocks, band);
-        vv_directory_clear(&blocks.directory);
+        vv_directory_wipe(&blocks.directory);
     }
     vv_blocks_release(&blocks);
     return status;

@@ -107,7 +107,6 @@ static void finish_step(hash *self, unsigned exponent) {
 
 static vivace_status take_steps(void *argument) {
     hash *self = argument;
-    vv_engine *engine = &self->engine;
     vv_run *run = self->run;
     while (vv_run_continues(run)) {
         if (self->tree.root == 0) {
