@@ -1,4 +1,6 @@
 /* vivace census: count the objects that soups settle into. */
+#include "census.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,6 +17,8 @@ static const double DEFAULT_INTERVAL = 60;
 typedef struct search {
     session *s;
     vivace_census *census;
+    census_counter *count;
+    void *user; /* of `count` */
     uint64_t first, soups;
     const char *checkpoint; /* or NULL */
     double interval, due;
@@ -68,6 +72,11 @@ static bool checkpoint_is_due(void *asker, const vivace_int *soups) {
     return job->checkpoint && seconds_now() >= job->due;
 }
 
+exit_status census_count_here(void *user, vivace_census *census, uint64_t first, uint64_t count) {
+    vivace_status status = vivace_census_run(census, first, count);
+    return status == VIVACE_CANCELLED ? INTERRUPTED : session_check(user, status);
+}
+
 static exit_status count_soups(search *job) {
     session *s = job->s;
     if (job->checkpoint)
@@ -81,12 +90,12 @@ static exit_status count_soups(search *job) {
     s->wants_pause = checkpoint_is_due;
     s->asker = job;
     double start = seconds_now();
-    vivace_status status = VIVACE_CANCELLED;
-    while (status == VIVACE_CANCELLED && session_interruptions() == 0) {
+    exit_status status = INTERRUPTED;
+    while (status == INTERRUPTED && session_interruptions() == 0) {
         job->due = seconds_now() + job->interval;
-        status = vivace_census_run(job->census, job->first, job->soups);
-        if (status != VIVACE_CANCELLED)
-            TRY(session_check(s, status));
+        status = job->count(job->user, job->census, job->first, job->soups);
+        if (status != INTERRUPTED)
+            TRY(status);
         if (job->checkpoint)
             TRY(session_check(s, vivace_census_save_file(job->census, job->checkpoint)));
     }
@@ -94,25 +103,34 @@ static exit_status count_soups(search *job) {
     TRY(report_census(s, job->census, vivace_census_soups(job->census) - resumed,
                       seconds_now() - start));
     (void)fflush(s->results);
-    return status == VIVACE_OK ? DONE
-                               : complain(INTERRUPTED, "interrupted after %" PRIu64 " soups",
-                                          vivace_census_soups(job->census));
+    return status == DONE ? DONE
+                          : complain(INTERRUPTED, "interrupted after %" PRIu64 " soups",
+                                     vivace_census_soups(job->census));
 }
 
-static exit_status census(session *s) {
+exit_status census_create(session *s, vivace_census **census) {
     char *const *values = s->arguments->values;
-    search job = {.s = s, .interval = DEFAULT_INTERVAL};
     vivace_limits limits;
-    TRY(read_options(&job));
     TRY(parse_limits(s, &limits));
-    if (values[OPTION_RULE])
-        TRY(session_check(s, vivace_set_rule(s->universe, values[OPTION_RULE])));
     const char *seed = values[OPTION_SEED] ? values[OPTION_SEED] : DEFAULT_SEED;
-    TRY(session_check(
-        s, vivace_census_create(s->universe, seed, values[OPTION_SYMMETRY], &limits, &job.census)));
+    return session_check(
+        s, vivace_census_create(s->universe, seed, values[OPTION_SYMMETRY], &limits, census));
+}
+
+exit_status census_perform(session *s, census_counter *count, void *user) {
+    const char *rule = s->arguments->values[OPTION_RULE];
+    search job = {.s = s, .count = count, .user = user, .interval = DEFAULT_INTERVAL};
+    TRY(read_options(&job));
+    if (rule)
+        TRY(session_check(s, vivace_set_rule(s->universe, rule)));
+    TRY(census_create(s, &job.census));
     exit_status status = count_soups(&job);
     vivace_census_destroy(job.census);
     return status;
+}
+
+static exit_status census(session *s) {
+    return census_perform(s, census_count_here, s);
 }
 
 static struct poptOption options[] = {

@@ -430,6 +430,11 @@ VIVACE_API vivace_status vivace_census_run(vivace_census *census, uint64_t first
 /* How many soups it has counted. */
 VIVACE_API uint64_t vivace_census_soups(const vivace_census *census);
 
+/* Narrows a range of soups to the first unbroken run of them that the census lacks. If there is
+ * none, `*first` becomes the end of the range and `*count` 0. */
+VIVACE_API vivace_status vivace_census_missing(const vivace_census *census, uint64_t *first,
+                                               uint64_t *count);
+
 /* Adds another census with the same rule, symmetry, seed and limits, and no soup in common. */
 VIVACE_API vivace_status vivace_census_merge(vivace_census *census, const vivace_census *other);
 

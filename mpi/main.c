@@ -15,7 +15,10 @@ static exit_status lead(int count, const char **words) {
     command run = RUN_COMMAND;
     run.example = "mpirun vivace-mpi run 65536x65536 -r B3/S23:T65536,65536 -n 1000";
     run.perform = run_lead;
-    const command *const commands[] = {&run, NULL};
+    command census = CENSUS_COMMAND;
+    census.example = "mpirun vivace-mpi census --soups 1e9 --seed k_mine --checkpoint counts";
+    census.perform = census_lead;
+    const command *const commands[] = {&run, &census, NULL};
     program self = {"vivace-mpi", "shares a bounded grid or a census among MPI's ranks", commands};
     return dispatch(&self, count, words);
 }
@@ -28,9 +31,12 @@ static exit_status serve(void) {
     vivace_universe *universe = vivace_create();
     if (!universe)
         ranks_abort("out of memory");
-    job_kind kind = ranks_await(universe);
+    vivace_options options;
+    job_kind kind = ranks_await(universe, &options);
     if (kind == RUN_JOB)
         run_serve(universe);
+    if (kind == CENSUS_JOB)
+        census_serve(universe, options);
     vivace_destroy(universe);
     return DONE;
 }

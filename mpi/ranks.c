@@ -37,7 +37,7 @@ static void survey_machine(void) {
 
 int ranks_start(int *argc, char ***argv) {
     int provided = 0;
-    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
+    MPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     survey_machine();
     return own_rank;
@@ -62,14 +62,14 @@ void ranks_assign(session *s, job_kind kind) {
     configure_share(s->universe, &s->options);
 }
 
-job_kind ranks_await(vivace_universe *universe) {
+job_kind ranks_await(vivace_universe *universe, vivace_options *options) {
     assignment job = {NO_JOB};
     broadcast(&job);
-    vivace_options options = vivace_defaults();
-    options.simd = job.simd;
-    options.threads = job.threads;
-    options.memory = job.memory;
-    configure_share(universe, &options);
+    *options = vivace_defaults();
+    options->simd = job.simd;
+    options->threads = job.threads;
+    options->memory = job.memory;
+    configure_share(universe, options);
     return job.kind;
 }
 

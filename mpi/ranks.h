@@ -16,8 +16,8 @@ int ranks_start(int *argc, char ***argv);
 /* On rank 0. Gives every rank the job and the session's options. */
 void ranks_assign(session *s, job_kind kind);
 
-/* On the others. Sets the options of `universe`. */
-job_kind ranks_await(vivace_universe *universe);
+/* On the others. Configures the universe, and tells with which options. */
+job_kind ranks_await(vivace_universe *universe, vivace_options *options);
 
 /* Every rank calls it once its job is over. Later calls do nothing. */
 void ranks_finish(void);
@@ -27,3 +27,6 @@ _Noreturn void ranks_abort(const char *reason);
 
 exit_status run_lead(session *s);
 void run_serve(vivace_universe *universe);
+
+exit_status census_lead(session *s);
+void census_serve(vivace_universe *universe, vivace_options options);

@@ -109,6 +109,20 @@ static vv_soup_run first_gap(const vivace_census *census, vv_soup_run wanted) {
     return wanted;
 }
 
+static vivace_status check_range(vv_context *context, uint64_t first, uint64_t count) {
+    if (first > MAX_SOUPS || count > MAX_SOUPS - first)
+        return VV_FAIL(context, VIVACE_TOO_LARGE, "a soup's index must be below 2^63");
+    return VIVACE_OK;
+}
+
+vivace_status vivace_census_missing(const vivace_census *census, uint64_t *first, uint64_t *count) {
+    VV_TRY(check_range(census->context, *first, *count));
+    vv_soup_run gap = first_gap(census, (vv_soup_run){*first, *first + *count});
+    *first = gap.first;
+    *count = gap.end - gap.first;
+    return VIVACE_OK;
+}
+
 uint64_t vivace_census_soups(const vivace_census *census) {
     uint64_t soups = 0;
     for (size_t i = 0; i < census->run_count; i++)
@@ -223,8 +237,7 @@ static vivace_status search_gap(expedition *e, unsigned workers) {
 
 vivace_status vivace_census_run(vivace_census *census, uint64_t first, uint64_t count) {
     vv_context *context = census->context;
-    if (first > MAX_SOUPS || count > MAX_SOUPS - first)
-        return VV_FAIL(context, VIVACE_TOO_LARGE, "a soup's index must be below 2^63");
+    VV_TRY(check_range(context, first, count));
     expedition e = {.census = census, .wanted = {first, first + count}};
     e.started = e.reported = vv_now();
     while (e.gap = first_gap(census, e.wanted), e.gap.first < e.gap.end) {

@@ -4,7 +4,6 @@
 
 #include "base/machine.h"
 #include "engine/cluster/member.h"
-#include "rule/tree.h"
 
 /* Ranks cannot be stopped in the middle of an order, and wait for each other at its end. */
 static const double SECONDS_PER_ORDER = 0.2;
@@ -127,15 +126,16 @@ static vivace_status start_stripes(vv_engine *engine, const vv_blocks *blocks) {
     vv_member *leader = engine->context->member;
     const vv_rule_tree *tree = engine->rule.tree;
     VV_TRY(vv_cluster_deal(&engine->rule, blocks));
-    vv_order order = {.kind = VV_ORDER_KEEP_RULE_FILE};
-    for (size_t done = 0; tree && tree->file && done < tree->file_size; done += order.size) {
-        order.size = VV_MIN(tree->file_size - done, VV_PARCEL);
-        memcpy(leader->parcel, tree->file + done, order.size);
+    vv_order order = {.kind = VV_ORDER_KEEP_TREE};
+    size_t size = tree ? tree->size * sizeof *tree->entries : 0;
+    for (size_t done = 0; done < size; done += order.size) {
+        order.size = VV_MIN(size - done, VV_PARCEL);
+        memcpy(leader->parcel, (const char *)tree->entries + done, order.size);
         VV_TRY(ask_stripes(engine, order, NULL));
     }
-    order = (vv_order){.kind = VV_ORDER_START, .size = strlen(engine->rule.text)};
-    memcpy(leader->parcel, engine->rule.text, order.size);
-    return ask_stripes(engine, order, NULL);
+    vv_sent_rule sent = {engine->rule, tree ? *tree : (vv_rule_tree){0}};
+    memcpy(leader->parcel, &sent, sizeof sent);
+    return ask_stripes(engine, (vv_order){.kind = VV_ORDER_START, .size = sizeof sent}, NULL);
 }
 
 static vivace_status load(vv_engine *engine, const vv_cells *cells) {

@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "io/rule_files.h"
 #include "pattern/soup.h"
-#include "rule/tree.h"
 
 enum { BAND_CELLS = 1 << 23 }; /* worked on at a time, where a whole copy would double the memory */
 
@@ -13,7 +11,7 @@ void vv_member_init(vv_member *member, vv_context *context, const vivace_link *l
     memset(member, 0, offsetof(vv_member, parcel));
     member->context = context;
     member->link = *link;
-    vv_pattern_init(&member->kept, context);
+    member->kept = vv_blocks_empty(context, 2);
 }
 
 void vv_member_send(vv_member *member, unsigned rank, const void *data, size_t size) {
@@ -63,29 +61,31 @@ vivace_status vv_parcel_unpack(const vv_member *member, size_t size, unsigned pl
 
 /* A rule file may follow the cells, so their planes can grow on the way. */
 static vivace_status keep_cells(vv_member *member, const vv_order *order) {
-    vv_blocks *blocks = &member->kept.cells.blocks;
+    vv_blocks *blocks = &member->kept;
     if (order->planes > blocks->planes)
         VV_TRY(vv_blocks_restate(blocks, 1U << order->planes));
     return vv_parcel_unpack(member, order->size, order->planes, blocks);
 }
 
-static vivace_status keep_rule_file(vv_member *member, size_t size) {
-    char *file =
-        vv_enlarge(member->context, member->rule_file, member->rule_file_size + size + 1, 1);
-    if (!file)
+static vivace_status keep_tree(vv_member *member, size_t size) {
+    size_t zeros = VV_MAX_STATES * sizeof(uint32_t);
+    char *entries =
+        vv_enlarge(member->context, member->entries, member->entries_size + size + zeros, 1);
+    if (!entries)
         return VIVACE_NO_MEMORY;
-    memcpy(file + member->rule_file_size, member->parcel, size);
-    member->rule_file = file;
-    member->rule_file_size += size;
+    memcpy(entries + member->entries_size, member->parcel, size);
+    member->entries = entries;
+    member->entries_size += size;
     return VIVACE_OK;
 }
 
 static void forget(vv_member *member) {
-    vv_pattern_release(&member->kept);
-    vv_release(member->context, member->rule_file);
-    member->rule_file = NULL;
-    member->rule_file_size = 0;
-    member->kept_grid = (vv_grid){VV_OPEN};
+    vv_blocks_release(&member->kept);
+    member->kept = vv_blocks_empty(member->context, 2);
+    member->kept_grid = (vv_grid){.topology = VV_OPEN};
+    vv_release(member->context, member->entries);
+    member->entries = NULL;
+    member->entries_size = 0;
 }
 
 static void end_stripe(vv_member *member) {
@@ -94,17 +94,18 @@ static void end_stripe(vv_member *member) {
     member->rule.tree = NULL;
 }
 
-static vivace_status start_stripe(vv_member *member, size_t rule_size) {
-    vv_context *context = member->context;
+static vivace_status start_stripe(vv_member *member) {
+    vv_sent_rule *sent = (vv_sent_rule *)member->parcel;
     vv_rule *rule = &member->rule;
-    const char *text = member->rule_file ? member->rule_file : "";
-    vv_rule_file file = {{text, text + member->rule_file_size}, NULL, 1};
-    VV_TRY(vv_rule_parse(context, member->parcel, rule_size, rule));
-    VV_TRY(vv_rule_load(context, (vv_rule_places){.embedded = &file}, rule));
-    VV_TRY(vv_stripe_init(&member->stripe, context, &member->link, rule));
-    vv_blocks *blocks = &member->kept.cells.blocks;
-    VV_TRY(vv_blocks_restate(blocks, rule->states));
-    return blocks->directory.count ? vv_field_fill(&member->stripe.field, blocks) : VIVACE_OK;
+    *rule = sent->rule;
+    sent->tree.entries = (uint32_t *)member->entries;
+    sent->tree.file = NULL;
+    if (rule->tree && !(rule->tree = vv_rule_tree_copy(member->context, &sent->tree)))
+        return VIVACE_NO_MEMORY;
+    VV_TRY(vv_stripe_init(&member->stripe, member->context, &member->link, rule));
+    VV_TRY(vv_blocks_restate(&member->kept, rule->states));
+    return member->kept.directory.count ? vv_field_fill(&member->stripe.field, &member->kept)
+                                        : VIVACE_OK;
 }
 
 /* The rows of `rect` from `top` on that are worked on together. */
@@ -151,10 +152,10 @@ static vivace_status carry_out(vv_member *member, const vv_order *order, vv_bloc
     switch ((vv_order_kind)order->kind) {
     case VV_ORDER_KEEP_CELLS:
         return keep_cells(member, order);
-    case VV_ORDER_KEEP_RULE_FILE:
-        return keep_rule_file(member, order->size);
+    case VV_ORDER_KEEP_TREE:
+        return keep_tree(member, order->size);
     case VV_ORDER_START:
-        status = start_stripe(member, order->size);
+        status = start_stripe(member);
         forget(member);
         break;
     case VV_ORDER_LEAVE:

@@ -8,17 +8,18 @@
 #pragma once
 
 #include "engine/cluster/stripe.h"
+#include "rule/tree.h"
 
 enum { VV_PARCEL = 1 << 20 };
 
 typedef enum vv_order_kind {
     VV_ORDER_LEAVE,
-    VV_ORDER_KEEP_CELLS,     /* those in the parcel, for the next start */
-    VV_ORDER_KEEP_RULE_FILE, /* its next part, likewise */
-    VV_ORDER_FORGET,         /* what was kept */
-    VV_ORDER_START,          /* a stripe from what was kept, under the rule in the parcel */
-    VV_ORDER_END,            /* the stripe */
-    VV_ORDER_SOUP,           /* the stripe's part of one that fills `rect` */
+    VV_ORDER_KEEP_CELLS, /* those in the parcel, for the next start */
+    VV_ORDER_KEEP_TREE,  /* the next entries of a rule's, likewise */
+    VV_ORDER_FORGET,     /* what was kept */
+    VV_ORDER_START,      /* a stripe from what was kept, under the parcel's vv_sent_rule */
+    VV_ORDER_END,        /* the stripe */
+    VV_ORDER_SOUP,       /* the stripe's part of one that fills `rect` */
     VV_ORDER_ADVANCE,
     VV_ORDER_READ,  /* `rect`, whose blocks fit a parcel */
     VV_ORDER_COUNT, /* the cells in the parcel's states, or all if it is empty */
@@ -39,14 +40,20 @@ typedef struct vv_answer {
     uint32_t status, size; /* after a failure, the parcel has the message */
 } vv_answer;
 
+/* A rule travels compiled, so no other rank needs its file. Its pointers mean nothing there. */
+typedef struct vv_sent_rule {
+    vv_rule rule;
+    vv_rule_tree tree;
+} vv_sent_rule;
+
 typedef struct vv_member {
     vv_context *context;
     vivace_link link;
-    vv_pattern kept;
+    vv_blocks kept;
     vv_grid kept_grid; /* on rank 0: the one that kept cells were dealt out for, or else open */
-    char *rule_file;
-    size_t rule_file_size;
-    vv_rule rule; /* of the stripe */
+    char *entries;
+    size_t entries_size; /* in bytes */
+    vv_rule rule;        /* of the stripe */
     vv_stripe stripe;
     alignas(16) char parcel[VV_PARCEL];
 } vv_member;
