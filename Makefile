@@ -4,6 +4,7 @@ MAKEFLAGS += --no-print-directory
 comma := ,
 .NOTPARALLEL:
 .PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm test-browser
+.PHONY: mpi test-mpi
 
 # Slow tests that start no threads, and those that add nothing about vector code.
 SOLO = 'test_(io_|macrocell|rule|counting|window)|^cli$$'
@@ -22,8 +23,16 @@ all:
 demo: all
 	build/vivace run examples/acorn.rle -n 5206
 
+mpi:
+	@scripts/packages build mpi
+	@$(call build,build,,vivace vivace-mpi)
+
 test:
 	@$(call check,build)
+
+test-mpi: mpi
+	@scripts/packages test
+	/usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/mpi
 
 test-address:
 	@$(call check,build-address,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=address$(comma)undefined)
@@ -49,12 +58,12 @@ node_modules: package-lock.json
 	@touch $@
 
 bench:
-	@scripts/packages build bench
+	@scripts/packages build bench mpi
 	@$(call build,build,,all)
 	@python3 -B bench/run.py $(TABLES)
 
 lint: node_modules
-	@scripts/packages build test lint
+	@scripts/packages build test lint mpi
 	@cmake -S . -B build --log-level=WARNING $(OPTIONS) -DVIVACE_TESTS=ON
 	scripts/lint
 
