@@ -39,7 +39,7 @@ def test_a_soup_runs_as_in_one_process(job, ranks, size, rule, output):
     Path("Spread.rule").write_text(SPREAD)
     soup = f"{size} -r {rule} --rules . --seed 7 --density 0.2"
     job(0, f"soup {soup} -o soup.rle").finish()
-    one = job(0, f"run soup.rle -n 101 --every 37 --json -o one.{output}").finish()
+    one = job(0, f"run soup.rle --rules . -n 101 --every 37 --json -o one.{output}").finish()
     many = job(ranks, f"run {soup} -n 101 --every 37 --json -o many.{output}").finish()
     assert facts(many) == facts(one)
     assert facts(one)[-1]["population"] > 0
