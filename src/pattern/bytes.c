@@ -1,84 +1,137 @@
+/* The work goes by panels: a row of patches, one plane at a time. Within a panel the array is
+ * walked row by row, which memory serves several times faster than a patch's short rows. */
 #include "pattern/bytes.h"
 
 #include <string.h>
 
-/* Eight bits as eight bytes: each byte keeps its own bit of a copy, and carries it to the top. */
-static uint64_t spread(uint64_t bits) {
-    uint64_t picked = (bits & 0xFF) * VV_LOW_BITS & 0x8040201008040201U;
-    return (picked + 0x7F * VV_LOW_BITS) >> 7 & VV_LOW_BITS;
+enum { PANEL_PATCHES = 64, PANEL_WIDTH = PANEL_PATCHES * VV_ZONE };
+
+typedef struct panel {
+    vv_wide x, y;
+    size_t first_byte, width;
+    int height;
+    uint64_t rows[PANEL_PATCHES][VV_ZONE + 8]; /* padded, or a row would fill a few cache sets */
+} panel;
+
+/* Starts from a panel of no width. Panels end where zones do, which saves splitting patches. */
+static bool next_panel(vv_rect rect, size_t stride, panel *p) {
+    p->x = p->width ? p->x + p->width : rect.left;
+    p->y = p->width ? p->y : rect.top;
+    if (p->width && p->x == rect.right) {
+        p->x = rect.left;
+        p->y += p->height;
+    }
+    if (p->x >= rect.right || p->y >= rect.bottom)
+        return false;
+    p->first_byte = (size_t)(p->y - rect.top) * stride + (size_t)(p->x - rect.left);
+    p->width = (size_t)VV_MIN(rect.right - p->x, PANEL_WIDTH);
+    p->height = (int)VV_MIN(rect.bottom - p->y, VV_ZONE - (p->y & (VV_ZONE - 1)));
+    return true;
 }
 
-static void unpack(const uint64_t *row, unsigned planes, uint8_t cells[VV_ZONE]) {
-    for (unsigned i = 0; i < VV_ZONE; i += 8) {
-        uint64_t eight = spread(row[0] >> i);
-        for (size_t plane = 1; plane < planes; plane++)
-            eight |= spread(row[plane * VV_ZONE] >> i) << plane;
-        memcpy(cells + i, &eight, 8);
+typedef uint8_t sixteen __attribute__((vector_size(16), aligned(1), may_alias));
+
+/* Each byte of the result has a copy of the byte of `bits` that holds its cell. */
+VV_INLINE void repeat_bytes(uint64_t bits, sixteen copies[4]) {
+#ifdef __SSE2__
+    __m128i once = _mm_set_epi64x(0, (long long)bits);
+    __m128i twice = _mm_unpacklo_epi8(once, once);
+    __m128i halves[2] = {_mm_unpacklo_epi16(twice, twice), _mm_unpackhi_epi16(twice, twice)};
+    for (size_t i = 0; i < 2; i++) {
+        copies[2 * i] = (sixteen)_mm_unpacklo_epi32(halves[i], halves[i]);
+        copies[2 * i + 1] = (sixteen)_mm_unpackhi_epi32(halves[i], halves[i]);
+    }
+#else
+    uint64_t words[8];
+    for (size_t i = 0; i < 8; i++)
+        words[i] = (bits >> 8 * i & 0xFF) * VV_LOW_BITS;
+    memcpy(copies, words, sizeof words);
+#endif
+}
+
+/* The first plane overwrites the cells, and the others add to them. */
+VV_INLINE void unpack_plane(uint64_t bits, unsigned plane, uint8_t cells[VV_ZONE]) {
+    const sixteen own_bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    sixteen copies[4];
+    repeat_bytes(bits, copies);
+    sixteen *to = (sixteen *)cells;
+    for (size_t i = 0; i < 4; i++) {
+        sixteen set = (sixteen)((copies[i] & own_bit) == own_bit) & (uint8_t)(1 << plane);
+        if (plane)
+            set |= to[i];
+        to[i] = set;
     }
 }
 
-/* Where a rectangle and a zone overlap, as positions in both. */
-typedef struct overlap {
-    size_t first_byte, column, row, width, height;
-} overlap;
-
-static overlap overlap_of(vv_rect rect, vv_rect zone, size_t stride) {
-    vv_rect part = vv_rect_meet(rect, zone);
-    return (overlap){(size_t)(part.top - rect.top) * stride + (size_t)(part.left - rect.left),
-                     (size_t)(part.left - zone.left), (size_t)(part.top - zone.top),
-                     (size_t)(part.right - part.left), (size_t)(part.bottom - part.top)};
+VV_INLINE void unpack_panel(const panel *p, unsigned plane, uint8_t *bytes, size_t stride) {
+    size_t whole = p->width / VV_ZONE;
+    size_t rest = p->width % VV_ZONE;
+    uint8_t last[VV_ZONE] = {0};
+    for (int y = 0; y < p->height; y++) {
+        uint8_t *row = bytes + p->first_byte + (size_t)y * stride;
+        for (size_t i = 0; i < whole; i++, row += VV_ZONE)
+            unpack_plane(p->rows[i][y], plane, row);
+        if (rest == 0)
+            continue;
+        if (plane)
+            memcpy(last, row, rest);
+        unpack_plane(p->rows[whole][y], plane, last);
+        memcpy(row, last, rest);
+    }
 }
 
 void vv_blocks_to_bytes(const vv_blocks *blocks, vv_rect rect, uint8_t *bytes, size_t stride) {
-    for (size_t y = 0; y < (size_t)(rect.bottom - rect.top); y++)
-        memset(bytes + y * stride, 0, (size_t)(rect.right - rect.left));
-    vv_search search = vv_blocks_search(blocks, rect);
-    for (uint32_t id; (id = vv_search_next(&search));) {
-        overlap part = overlap_of(rect, vv_block_rect(blocks, id), stride);
-        for (size_t y = 0; y < part.height; y++) {
-            const uint64_t *row = vv_block(blocks, id) + part.row + y;
-            uint8_t *to = bytes + part.first_byte + y * stride;
-            uint8_t cells[VV_ZONE];
-            unpack(row, blocks->planes, part.width == VV_ZONE ? to : cells);
-            if (part.width != VV_ZONE)
-                memcpy(to, cells + part.column, part.width);
+    panel p;
+    for (p.width = 0; next_panel(rect, stride, &p);)
+        for (unsigned plane = 0; plane < blocks->planes; plane++) {
+            for (size_t x = 0; x < p.width; x += VV_ZONE)
+                vv_blocks_get_plane(blocks, plane, p.x + x, p.y, p.rows[x / VV_ZONE], p.height);
+            if (plane == 0)
+                unpack_panel(&p, 0, bytes, stride);
+            else
+                unpack_panel(&p, plane, bytes, stride);
         }
-    }
 }
 
-static vivace_status add_zone(vv_blocks *blocks, vv_key zone, overlap part, const uint8_t *bytes,
-                              size_t stride, unsigned states) {
-    uint64_t *block = NULL;
-    uint8_t padded[VV_ZONE] = {0};
-    for (size_t y = 0; y < part.height; y++) {
-        const uint8_t *cells = bytes + part.first_byte + y * stride;
-        if (part.width != VV_ZONE) {
-            memcpy(padded + part.column, cells, part.width);
-            cells = padded;
+/* Returns the highest state. */
+VV_INLINE uint8_t pack_panel(panel *p, unsigned plane, const uint8_t *bytes, size_t stride) {
+    size_t whole = p->width / VV_ZONE;
+    size_t rest = p->width % VV_ZONE;
+    uint8_t last[VV_ZONE] = {0};
+    uint8_t highest[VV_ZONE] = {0};
+    for (int y = 0; y < p->height; y++) {
+        const uint8_t *row = bytes + p->first_byte + (size_t)y * stride;
+        if (rest)
+            memcpy(last, row + whole * VV_ZONE, rest);
+        for (size_t i = 0; i < whole + (rest > 0); i++) {
+            const uint8_t *cells = i < whole ? row + i * VV_ZONE : last;
+            for (size_t x = 0; x < VV_ZONE; x++)
+                highest[x] = VV_MAX(highest[x], cells[x]);
+            p->rows[i][y] = vv_pack_plane(cells, plane);
         }
-        uint8_t highest = 0;
-        for (size_t x = 0; x < VV_ZONE; x++)
-            highest = VV_MAX(highest, cells[x]);
-        if (highest >= states)
-            return VV_FAIL(blocks->directory.context, VIVACE_BAD_ARGUMENT,
-                           "state %u is impossible: the rule has states 0 to %u", highest,
-                           states - 1);
-        if (highest == 0)
-            continue;
-        if (!block && !(block = vv_blocks_touch(blocks, zone)))
-            return VIVACE_NO_MEMORY;
-        for (size_t plane = 0; plane < blocks->planes; plane++)
-            block[plane * VV_ZONE + part.row + y] |= vv_pack_plane(cells, (unsigned)plane);
     }
-    return VIVACE_OK;
+    uint8_t state = 0;
+    for (size_t x = 0; x < VV_ZONE; x++)
+        state = VV_MAX(state, highest[x]);
+    return state;
 }
 
 vivace_status vv_blocks_from_bytes(vv_blocks *blocks, vv_rect rect, const uint8_t *bytes,
                                    size_t stride, unsigned states) {
-    for (vv_wide y = rect.top & -VV_ZONE; y < rect.bottom; y += VV_ZONE)
-        for (vv_wide x = rect.left & -VV_ZONE; x < rect.right; x += VV_ZONE) {
-            overlap part = overlap_of(rect, vv_rect_at(x, y, VV_ZONE, VV_ZONE), stride);
-            VV_TRY(add_zone(blocks, vv_zone_of(x, y), part, bytes, stride, states));
+    panel p;
+    for (p.width = 0; next_panel(rect, stride, &p);) {
+        unsigned highest = pack_panel(&p, 0, bytes, stride);
+        if (highest >= states)
+            return VV_FAIL(blocks->directory.context, VIVACE_BAD_ARGUMENT,
+                           "state %u is impossible: the rule has states 0 to %u", highest,
+                           states - 1);
+        for (unsigned plane = 0; highest >> plane; plane++) {
+            if (plane)
+                pack_panel(&p, plane, bytes, stride);
+            for (size_t x = 0; x < p.width; x += VV_ZONE)
+                VV_TRY(vv_blocks_add_plane(blocks, plane, p.x + x, p.y, p.rows[x / VV_ZONE],
+                                           p.height));
         }
+    }
     return VIVACE_OK;
 }

@@ -47,8 +47,8 @@ vivace_status vv_node_of_zone(vv_nodes *store, const vv_zone_cells *cells, uint3
 static void draw_leaf(const vv_nodes *store, const vv_leaf *leaf, int left, int top,
                       vv_zone_cells *cells) {
     if (!vv_nodes_hold_bytes(store)) {
-        for (int y = 0; y < VV_LEAF_SIDE; y++)
-            cells->rows[0][top + y] |= (uint64_t)leaf->rows[y] << left;
+        for (int y = 0; y < VV_LEAF_SIDE; y++) /* words are little-endian */
+            memcpy((char *)&cells->rows[0][top + y] + left / 8, &leaf->rows[y], sizeof *leaf->rows);
         return;
     }
     for (unsigned plane = 0; plane < cells->planes; plane++)

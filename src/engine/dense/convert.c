@@ -52,28 +52,40 @@ static uint64_t *line_of(const vv_field *field, int row) {
     return field->lines + (size_t)row * vv_line_words(field);
 }
 
+/* ORs a word into each of some lines, which are `pitch` words apart. */
+static void add_to_lines(uint64_t *lines, size_t pitch, size_t at, const uint64_t *words,
+                         size_t count) {
+    if (at % 64 == 0)
+        for (size_t i = 0; i < count; i++)
+            lines[i * pitch + at / 64] |= words[i];
+    else
+        for (size_t i = 0; i < count; i++)
+            vv_bits_add(lines + i * pitch, at, words[i]);
+}
+
 /* The transposition works on whole vectors, so each of its lanes takes another row. */
 static void unpack(const vv_field *field, const slab *s) {
     size_t lanes = field->kernels->lanes;
+    size_t pitch = vv_line_words(field);
     alignas(64) uint64_t square[64 * VV_MAX_LANES];
-    memset(field->lines, 0, (size_t)s->height * vv_line_words(field) * sizeof *field->lines);
+    memset(field->lines, 0, (size_t)s->height * pitch * sizeof *field->lines);
     for (int first = 0; first < s->height; first += (int)lanes)
         for (size_t column = 0; column < field->sweep.columns; column += 64) {
             size_t rows = VV_MIN(lanes, (size_t)(s->height - first));
             size_t columns = VV_MIN(64, field->sweep.columns - column);
-            memset(square, 0, 64 * lanes * sizeof *square);
+            if (rows < lanes || columns < 64)
+                memset(square, 0, 64 * lanes * sizeof *square);
             for (size_t i = 0; i < rows; i++) {
                 const uint64_t *row =
-                    vv_field_row(field, s->band, s->row + (size_t)first + i, s->plane);
+                    vv_field_row(field, s->band, s->row + (size_t)first + i, s->plane) +
+                    column * lanes + s->lane;
                 for (size_t x = 0; x < columns; x++)
-                    square[x * lanes + i] = row[(column + x) * lanes + s->lane];
+                    square[x * lanes + i] = row[x * lanes];
             }
             field->kernels->sweep->transpose(square);
-            for (size_t strip = 0; strip < 64; strip++) {
-                size_t at = s->starts[strip] - s->starts[0] + column;
-                for (size_t i = 0; i < rows; i++)
-                    vv_bits_add(line_of(field, first + (int)i), at, square[strip * lanes + i]);
-            }
+            for (size_t strip = 0; strip < 64; strip++)
+                add_to_lines(line_of(field, first), pitch, s->starts[strip] - s->starts[0] + column,
+                             square + strip * lanes, rows);
         }
 }
 
