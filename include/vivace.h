@@ -241,6 +241,11 @@ VIVACE_API bool vivace_grid(const vivace_universe *universe, vivace_rect *grid);
 VIVACE_API vivace_status vivace_copy(vivace_universe *universe, vivace_universe *from,
                                      const vivace_rect *within);
 
+/* Whether the two have the same rule, and the same cells in the same place. Generation, comments
+ * and options play no part. It needs room for a copy of each. */
+VIVACE_API vivace_status vivace_equal(vivace_universe *universe, vivace_universe *other,
+                                      bool *equal);
+
 /* Makes the cells of `rect` dead, or all cells if it is NULL. */
 VIVACE_API vivace_status vivace_clear(vivace_universe *universe, const vivace_rect *rect);
 
@@ -287,6 +292,9 @@ VIVACE_API vivace_status vivace_advance_big(vivace_universe *universe,
  * Making a soup, and reading or editing a very large area, may answer it too. Safe to call from any
  * thread and from a signal handler. */
 VIVACE_API void vivace_cancel(vivace_universe *universe);
+
+/* Withdraws a request that no call has answered, such as one that came just too late. */
+VIVACE_API void vivace_uncancel(vivace_universe *universe);
 
 /* ---- Batches ----------------------------------------------------------------------------- */
 

@@ -218,3 +218,7 @@ vivace_status vivace_advance(vivace_universe *universe, uint64_t generations) {
 void vivace_cancel(vivace_universe *universe) {
     atomic_store(&universe->context.cancelled, true);
 }
+
+void vivace_uncancel(vivace_universe *universe) {
+    atomic_store(&universe->context.cancelled, false);
+}
