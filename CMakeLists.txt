@@ -4,6 +4,7 @@ project(vivace C)
 option(VIVACE_TESTS "Build the tests" OFF)
 option(VIVACE_WERROR "Treat warnings as errors" OFF)
 option(VIVACE_GENERIC_VECTORS "For testing: run every vector width on any CPU" OFF)
+option(VIVACE_ONLY_PYTHON "For a wheel: leave out the programs and what they need" OFF)
 set(VIVACE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -53,6 +54,11 @@ endforeach()
 
 include(cmake/cuda.cmake)
 
+add_subdirectory(python)
+if(VIVACE_ONLY_PYTHON)
+  return()
+endif()
+
 add_subdirectory(cli)
 add_subdirectory(mpi)
 if(NOT CMAKE_CROSSCOMPILING)
@@ -60,6 +66,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 add_subdirectory(bench)
 add_subdirectory(examples)
+include(cmake/install.cmake)
 
 if(VIVACE_TESTS)
   enable_testing()

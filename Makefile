@@ -1,10 +1,12 @@
 # A short front to CMake. OPTIONS holds further -D options for it.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
 comma := ,
 .NOTPARALLEL:
 .PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm test-browser
 .PHONY: mpi test-mpi
+.PHONY: install package python test-install
 
 # Slow tests that start no threads, and those that add nothing about vector code.
 SOLO = 'test_(io_|macrocell|rule|counting|window)|^cli$$'
@@ -13,7 +15,7 @@ SCALAR = 'test_(io_states|macrocell|hash|universe|counting|window|cuda)|^cli$$|^
 # $(call build,FOLDER,CMAKE OPTIONS,TARGET)
 build = cmake -S . -B $1 --log-level=WARNING $(OPTIONS) $2 && cmake --build $1 -j $(JOBS) -t $3
 # $(call check,FOLDER,CMAKE OPTIONS,CTEST OPTIONS)
-check = scripts/packages build test && $(call build,$1,-DVIVACE_TESTS=ON $2,all) && \
+check = scripts/packages build python test && $(call build,$1,-DVIVACE_TESTS=ON $2,all) && \
 	ctest --test-dir $1 -j $(JOBS) --output-on-failure $3
 
 all:
@@ -26,6 +28,25 @@ demo: all
 mpi:
 	@scripts/packages build mpi
 	@$(call build,build,,vivace vivace-mpi)
+
+python:
+	@scripts/packages build python
+	@$(call build,build,,python-package)
+
+install:
+	@scripts/packages build install
+	@$(call build,build,,installable)
+	DESTDIR='$(DESTDIR)' cmake --install build --prefix '$(PREFIX)'
+	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || ldconfig
+
+package:
+	@scripts/packages build install package
+	@$(call build,build,,installable)
+	cd build && rm -f *.deb && cpack
+
+test-install:
+	@scripts/packages build install package python test test-install
+	/usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/install
 
 test:
 	@$(call check,build)
@@ -58,12 +79,12 @@ node_modules: package-lock.json
 	@touch $@
 
 bench:
-	@scripts/packages build bench mpi
+	@scripts/packages build python bench mpi
 	@$(call build,build,,all)
-	@python3 -B bench/run.py $(TABLES)
+	@/usr/bin/python3 -B bench/run.py $(TABLES)
 
 lint: node_modules
-	@scripts/packages build test lint mpi
+	@scripts/packages build python test lint mpi
 	@cmake -S . -B build --log-level=WARNING $(OPTIONS) -DVIVACE_TESTS=ON
 	scripts/lint
 

@@ -155,6 +155,12 @@ def program(name: str) -> Callable[[], None]:
     return run
 
 
+def python() -> None:
+    environment = {**os.environ, "PYTHONPATH": str(BUILD / "python")}
+    script = Path(__file__).with_name("from_python.py")
+    subprocess.run([sys.executable, "-B", script], env=environment, check=True)
+
+
 TABLES: dict[str, Callable[[], None]] = {
     "jobs": jobs,
     "dense": program("dense"),
@@ -166,6 +172,7 @@ TABLES: dict[str, Callable[[], None]] = {
     "frames": viewer.frames,
     "panning": viewer.panning,
     "watching": viewer.watching,
+    "python": python,
 }
 
 if __name__ == "__main__":

@@ -29,6 +29,13 @@ if(NOT CMAKE_CROSSCOMPILING)
   set_tests_properties(cli view PROPERTIES ENVIRONMENT VIVACE=$<TARGET_FILE:vivace>)
 endif()
 
+if(TARGET python-package)
+  add_test(NAME python COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider python
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES ENVIRONMENT
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/python;VIVACE=$<TARGET_FILE:vivace>")
+endif()
+
 # test_cuda needs a GPU. Its twin runs the same kernels on the CPU, behind a stand-in for the driver.
 set_tests_properties(test_cuda PROPERTIES SKIP_RETURN_CODE 77)
 add_library(fake_cuda SHARED fake_cuda.c)
