@@ -1,5 +1,6 @@
 """vivace beside bgolly, in one run. Arguments pick tables by name; the default is all of them."""
 
+import json
 import os
 import subprocess
 import sys
@@ -147,6 +148,26 @@ def choice() -> None:
         row(name, auto_over_best(input_of(name), generations))
 
 
+def census() -> None:
+    heading("Soups a second", "Census", "Soups", "One thread", f"{CORES} threads")
+    for rule, symmetry, soups in [
+        ("B3/S23", "C1", 50_000),
+        ("B3/S23", "D8_1", 5000),
+        ("B36/S23", "C1", 5000),
+        ("B3/S2-i34q", "C1", 5000),
+        ("B2/S", "C1", 100),
+    ]:
+        job = ["census", "-r", rule, "--symmetry", symmetry, "--soups", str(soups), "--json"]
+        one, every = (
+            json.loads(subprocess.check_output([BUILD / "vivace", *job, "-j", str(j), *LEVEL]))
+            for j in (1, CORES)
+        )
+        if one["objects"] != every["objects"]:
+            sys.exit(f"{rule} {symmetry}: the counts depend on the threads")
+        rates = [f"{soups / run['seconds']:,.0f}" for run in (one, every)]
+        row(f"{rule} {symmetry}", f"{soups:,}", *rates)
+
+
 def program(name: str) -> Callable[[], None]:
     def run() -> None:
         print(flush=True)
@@ -167,6 +188,7 @@ TABLES: dict[str, Callable[[], None]] = {
     "files": files,
     "memory": memory,
     "choice": choice,
+    "census": census,
     "classic": program("classic"),
     "window": program("window"),
     "frames": viewer.frames,

@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#include "base/bits.h"
+#include "pattern/intern.h"
+
 enum {
     MIDDLE = VV_PLOT_SIDE / 2 + 8, /* which centres 16x16 cells in a tile */
     REACH = 2,                     /* cells this close have a neighbour in common */
-    FLIGHT_STRIDE = 4              /* rounds */
+    MAX_SHIP_ROWS = 14,
+    FLIGHT_STRIDE = 4 /* rounds */
 };
 
 static const uint64_t INNER = UINT64_MAX << VV_PLOT_MARGIN & UINT64_MAX >> VV_PLOT_MARGIN;
@@ -173,9 +177,22 @@ static vv_course course_at(const vv_ship *ship, int32_t round) {
     return course;
 }
 
+/* A ship has few rows, and changes nearly all of them. */
+static inline bool may_be_ship(vv_glance seen) {
+    uint64_t rows = seen.filled;
+    VV_COUNT_IN_FIELDS(rows);
+    uint32_t unchanged = seen.filled & ~seen.changed;
+    unchanged &= unchanged - 1;
+    return ((unchanged & (unchanged - 1)) == 0) & (seen.changed != 0) &
+           (vv_sum_of_fields(rows) - 2 < MAX_SHIP_ROWS - 1);
+}
+
 static void try_lifting(vv_plot *plot, uint32_t tile, vv_guide *guide) {
     vv_soup_field *field = plot->field;
     vv_ship *ship = &plot->ships[plot->ship_count];
+    unsigned count = plot->kernels->count(field->cells, tile);
+    if (count > VV_MAX_SHIP_CELLS || count != plot->kernels->count(field->spare, tile))
+        return;
     vv_cell earlier[VV_MAX_SHIP_CELLS];
     vv_shape before = read_window(plot, field->spare, tile, earlier);
     vv_shape now = read_window(plot, field->cells, tile, ship->cells);
@@ -209,12 +226,11 @@ vv_activity vv_plot_look(vv_plot *plot, vv_guide *guide) {
         plot->spilled |= ((strips | field->awake[strip]) & ~INNER) != 0;
         for (uint64_t tiles = field->awake[strip]; tiles && !plot->spilled; tiles &= tiles - 1) {
             uint32_t tile = lowest_tile(strip, tiles);
-            uint64_t count = plot->kernels->count(field->cells, tile);
-            uint64_t mixed = (tile % (VV_PLOT_TILES * VV_PLOT_TILES) + (count << 12)) * 0x9E3779B1;
-            activity.cells += count;
-            activity.signature += mixed * (mixed >> 16);
-            if (count - 1 < VV_MAX_SHIP_CELLS && plot->ship_count < VV_MAX_SHIPS &&
-                count == plot->kernels->count(field->spare, tile))
+            vv_glance seen = plot->kernels->glance(field, tile);
+            activity.tiles++;
+            activity.signature += vv_fold(seen.texture, (uint64_t)seen.changed << 32 |
+                                                            tile % (VV_PLOT_TILES * VV_PLOT_TILES));
+            if (may_be_ship(seen) && plot->ship_count < VV_MAX_SHIPS)
                 try_lifting(plot, tile, guide);
         }
     }
@@ -267,6 +283,15 @@ size_t vv_plot_list_tiles(vv_plot *plot) {
         }
     }
     return count;
+}
+
+bool vv_plot_exceeds(vv_plot *plot, vv_activity activity, uint64_t population) {
+    if (activity.tiles * VV_CORE * VV_CORE <= population)
+        return false;
+    uint64_t cells = 0;
+    for (size_t i = vv_plot_list_tiles(plot); i-- > 0;)
+        cells += plot->kernels->count(plot->field->cells, plot->field->tiles[i]);
+    return cells > population;
 }
 
 vv_shape vv_plot_shape(vv_plot *plot, vv_lab *lab) {

@@ -38,7 +38,7 @@ typedef struct vv_plot {
 
 /* What a look has seen of the tiles that are awake. */
 typedef struct vv_activity {
-    uint64_t cells; /* in their windows, which overlap */
+    uint64_t tiles;
     uint64_t signature;
 } vv_activity;
 
@@ -56,6 +56,9 @@ bool vv_plot_is_done(vv_plot *plot);
 
 /* Lists the tiles whose windows have cells in the field's `tiles`, and returns their number. */
 size_t vv_plot_list_tiles(vv_plot *plot);
+
+/* Whether it is busy, and may have more than this many cells. */
+bool vv_plot_exceeds(vv_plot *plot, vv_activity activity, uint64_t population);
 
 /* All its cells, with the ships. */
 vv_shape vv_plot_shape(vv_plot *plot, vv_lab *lab);

@@ -161,7 +161,7 @@ static bool try_other_periods(vv_searcher *searcher, tenant *t, uint64_t signatu
 static bool look_after(vv_searcher *searcher, tenant *t) {
     vivace_limits limits = searcher->terms.limits;
     vv_activity activity = vv_plot_look(&t->plot, &searcher->guide);
-    if (t->plot.spilled || activity.cells > limits.population ||
+    if (t->plot.spilled || vv_plot_exceeds(&t->plot, activity, limits.population) ||
         (uint64_t)t->plot.round * VV_HALO > limits.generations)
         run_alone(searcher, t->soup);
     else if (vv_plot_is_done(&t->plot))

@@ -35,7 +35,9 @@ typedef struct vv_soup_field {
     uint32_t *cells, *spare;                                /* the buffers */
     uint64_t awake[VV_FIELD_STRIPS], used[VV_FIELD_STRIPS]; /* bit t for each tile */
     uint64_t awake_strips[VV_PLOTS], used_strips[VV_PLOTS]; /* bit s, at least for those above */
+    /* The tiles of a round, and which bytes of each it changed. */
     uint32_t tiles[VV_FIELD_TILES + VV_PLOT_TILES];
+    alignas(64) uint64_t changes[VV_FIELD_TILES + VV_PLOT_TILES];
 } vv_soup_field;
 
 /* Where a row of a strip, counted across all plots, lies in a buffer. */
@@ -51,10 +53,17 @@ typedef struct vv_glued_row {
     uint32_t cells, glue;
 } vv_glued_row;
 
+/* A bit for each row of a window, in an order that depends on `ways`. */
+typedef struct vv_glance {
+    uint32_t filled, changed; /* in the last round */
+    uint64_t texture;         /* a weak hash of the cells */
+} vv_glance;
+
 typedef struct vv_field_kernels {
     void (*round)(vv_soup_field *field);
 
     /* Of the cells in a tile's window. */
+    vv_glance (*glance)(const vv_soup_field *field, uint32_t tile);
     unsigned (*count)(const uint32_t *buffer, uint32_t tile);
     bool (*is_empty)(const uint32_t *buffer, uint32_t tile);
     void (*read)(const uint32_t *buffer, uint32_t tile, uint32_t rows[VV_WINDOW]);

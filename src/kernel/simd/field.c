@@ -43,39 +43,69 @@ VV_INLINE void store_core(uint32_t *to, int vector, vv_word32 rows) {
 #endif
 }
 
-/* The top bit of each 16 tells whether any of the 15 below it is set. */
-VV_INLINE uint64_t any_in_fields(uint64_t fields) {
-    return (fields + 0x7FFF7FFF7FFF) & 0x800080008000;
+/* Bit 4l + b tells whether byte b of lane l has any bit of the mask. */
+VV_INLINE uint64_t test_bytes(vv_word32 word, vv_word32 mask) {
+#if VV_X86_BYTES == 64
+    return _mm512_test_epi8_mask((__m512i)word, (__m512i)mask);
+#elif VV_X86_BYTES == 32
+    return ~(uint32_t)_mm256_movemask_epi8(
+        _mm256_cmpeq_epi8((__m256i)(word & mask), _mm256_setzero_si256()));
+#else
+    uint64_t bytes = 0;
+    VV_UNROLLED for (int i = 0; i < 4 * LANES_32; i++) {
+        bytes |= (uint64_t)((uint8_t)((word & mask)[i / 4] >> i % 4 * 8) != 0) << i;
+    }
+    return bytes;
+#endif
 }
 
-/* Writes a tile's core, and wakes the tiles in whose windows it has changed. */
-VV_INLINE void finish(vv_soup_field *field, uint32_t tile, const window *cells) {
+/* Writes a tile's core, and tells in which of its bytes it has changed. */
+VV_INLINE uint64_t finish(const uint32_t *from, uint32_t *to, uint32_t tile, const window *cells) {
     vv_word32 changes = {0};
     VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
         size_t at = start_of(tile) + (size_t)v * WAY_WORDS;
         vv_word32 rows = cells->rows[v] & CORE_BITS;
-        vv_word32 changed = rows ^ *(const loose_word *)(field->cells + at);
+        vv_word32 changed = rows ^ *(const loose_word *)(from + at);
         changes |= changed & core_rows(v);
-        store_core(field->spare + at, v, rows);
+        store_core(to + at, v, rows);
     }
-    vv_word32 core = ~(vv_word32){0};
-    /* The lanes with changes for the western, own and eastern strips, in three fields. */
-    uint64_t lanes = vv_test_lanes(changes, core & 0xFF) |
-                     (uint64_t)vv_test_lanes(changes, core) << 16 |
-                     (uint64_t)vv_test_lanes(changes, core & 0xFF000000) << 32;
-    const uint64_t each = 0x000100010001;
-    const uint64_t top = each * ((1 << 2 * VV_HALO / VECTORS) - 1);
-    const uint64_t bottom = each * (0x7FFF >> VV_CORE / VECTORS << VV_CORE / VECTORS);
-    uint64_t any = any_in_fields(lanes);
-    uint64_t wakes =
-        any_in_fields(lanes & top) >> 15 | any >> 14 | any_in_fields(lanes & bottom) >> 13;
-    uint32_t strip = tile / VV_PLOT_TILES;
-    VV_UNROLLED for (unsigned i = 0; i < 3; i++) {
-        field->awake[strip - 1 + i] |= (uint64_t)(uint16_t)(wakes >> 16 * i)
-                                       << (tile - 1) % VV_PLOT_TILES;
+    return test_bytes(changes, ~(vv_word32){0});
+}
+
+/* All ones in the lanes that have any of these bits. */
+VV_INLINE vv_word where_any(vv_word word, uint64_t bits) {
+    return (vv_word)((word & bits) != 0);
+}
+
+/* Wakes the tiles in whose windows something has changed. A core's first and last bytes are what
+ * its neighbours see. Done for a vector of tiles at a time, this costs a fraction. */
+VV_INLINE void wake(vv_soup_field *field, size_t count) {
+    const uint64_t top = (UINT64_C(1) << 8 * VV_HALO / VECTORS) - 1;
+    const uint64_t bottom = UINT64_MAX << 4 * VV_CORE / VECTORS;
+    const uint64_t seen_by[3] = {0x1111111111111111U, UINT64_MAX, 0x8888888888888888U};
+    typedef uint32_t numbers
+        __attribute__((vector_size(VV_VECTOR_BYTES / 2), may_alias, aligned(4)));
+    for (size_t first = 0; first < count; first += LANES_64) {
+        vv_word changes = vv_load(field->changes + first);
+        vv_word tiles = __builtin_convertvector(*(const numbers *)(field->tiles + first), vv_word);
+        vv_word row = vv_splat(1) << tiles % VV_PLOT_TILES;
+        vv_word column = vv_splat(1) << (tiles / VV_PLOT_TILES - 1) % VV_PLOT_TILES;
+        vv_word wakes[4] = {0};
+        VV_UNROLLED for (int i = 0; i < 3; i++) {
+            vv_word any = where_any(changes, seen_by[i]);
+            wakes[i] = (any & row) | (where_any(changes, seen_by[i] & top) & row >> 1) |
+                       (where_any(changes, seen_by[i] & bottom) & row << 1);
+            wakes[3] |= any & column << i;
+        }
+        const volatile uint64_t *words = (const uint64_t *)wakes; /* loads beat lane moves */
+        VV_UNROLLED for (size_t lane = 0; lane < LANES_64; lane++) {
+            size_t strip = field->tiles[first + lane] / VV_PLOT_TILES;
+            VV_UNROLLED for (size_t i = 0; i < 3; i++) {
+                field->awake[strip - 1 + i] |= words[i * LANES_64 + lane];
+            }
+            field->awake_strips[strip / VV_PLOT_TILES] |= words[3 * LANES_64 + lane];
+        }
     }
-    uint64_t strips = (any >> 15 & 1) | (any >> 30 & 2) | any >> 45;
-    field->awake_strips[strip / VV_PLOT_TILES] |= strips << (strip - 1) % VV_PLOT_TILES;
 }
 
 /* As vv_list_bits(), for a word that has only a few. */
@@ -83,7 +113,9 @@ VV_INLINE uint32_t *list_few_bits(uint32_t *list, uint32_t first, uint64_t bits)
     uint32_t *end = list + __builtin_popcountll(bits);
     do {
         VV_UNROLLED for (int i = 0; i < 4; i++) {
-            *list++ = first + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+            /* Volatile, or the compiler assembles a vector, which takes longer. */
+            *(volatile uint32_t *)list++ =
+                first + (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
             bits &= bits - 1;
         }
     } while (bits);
@@ -109,15 +141,16 @@ VV_INLINE size_t collect(vv_soup_field *field) {
     return (size_t)(end - field->tiles);
 }
 
-/* A last batch is filled up with repeats of a tile, which do no harm. */
 VV_INLINE void visit_by_circuit(vv_circuit circuit, vv_soup_field *field, size_t count) {
     vv_terms terms = vv_terms_of(field->program.steps[0].logic);
-    for (size_t i = 0; i < BATCH && count > 0; i++)
-        field->tiles[count + i] = field->tiles[count - 1];
-    for (const uint32_t *tiles = field->tiles; tiles < field->tiles + count; tiles += BATCH) {
+    const uint32_t *from = field->cells;
+    uint32_t *to = field->spare;
+    for (size_t first = 0; first < count; first += BATCH) {
+        uint32_t tiles[BATCH];
         window cells[BATCH];
         VV_UNROLLED for (int i = 0; i < BATCH; i++) {
-            cells[i] = gather(field->cells, tiles[i]);
+            tiles[i] = field->tiles[first + i];
+            cells[i] = gather(from, tiles[i]);
         }
         VV_UNROLLED for (int generation = 0; generation < VV_HALO; generation++) {
             VV_UNROLLED for (int i = 0; i < BATCH; i++) {
@@ -125,7 +158,7 @@ VV_INLINE void visit_by_circuit(vv_circuit circuit, vv_soup_field *field, size_t
             }
         }
         VV_UNROLLED for (int i = 0; i < BATCH; i++) {
-            finish(field, tiles[i], &cells[i]);
+            field->changes[first + i] = finish(from, to, tiles[i], &cells[i]);
         }
     }
 }
@@ -143,15 +176,20 @@ static void visit_stacked(vv_soup_field *field, size_t count) {
     for (size_t first = 0; first < count; first += LANES_32) {
         window cells[LANES_32];
         for (size_t i = 0; i < LANES_32; i++)
-            cells[i] = gather(field->cells, field->tiles[VV_MIN(first + i, count - 1)]);
+            cells[i] = gather(field->cells, field->tiles[first + i]);
         step_stacked(field, cells, 0, VV_HALO);
-        for (size_t i = 0; i < VV_MIN(LANES_32, count - first); i++)
-            finish(field, field->tiles[first + i], &cells[i]);
+        for (size_t i = 0; i < LANES_32; i++)
+            field->changes[first + i] =
+                finish(field->cells, field->spare, field->tiles[first + i], &cells[i]);
     }
 }
 
 static void run_round(vv_soup_field *field) {
     size_t count = collect(field);
+    /* The last batch is filled up with repeats of a tile, which do no harm. */
+    for (size_t i = 0; i < 2 * LANES_32 && count > 0; i++)
+        field->tiles[count + i] = field->tiles[count - 1];
+    count = (count + LANES_64 - 1) / LANES_64 * LANES_64;
     vv_circuit circuit = field->program.steps[0].logic.circuit;
     if (!field->program.life_like)
         visit_stacked(field, count);
@@ -161,6 +199,7 @@ static void run_round(vv_soup_field *field) {
         visit_by_circuit(VV_CIRCUIT_SUM_MOD_8, field, count);
     else
         visit_by_circuit(VV_CIRCUIT_SUM, field, count);
+    wake(field, count);
     uint32_t *written = field->spare;
     field->spare = field->cells;
     field->cells = written;
@@ -178,6 +217,21 @@ static unsigned count_cells(const uint32_t *buffer, uint32_t tile) {
     for (int lane = 0; lane < LANES_64; lane++)
         sum += fields[lane];
     return (unsigned)vv_sum_of_fields(sum);
+}
+
+static vv_glance glance(const vv_soup_field *field, uint32_t tile) {
+    window now = gather(field->cells, tile);
+    window before = gather(field->spare, tile);
+    vv_glance seen = {0};
+    vv_word32 mixed = {0};
+    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+        vv_word32 changed = now.rows[v] ^ before.rows[v];
+        mixed += mixed + now.rows[v];
+        seen.filled |= vv_test_lanes(now.rows[v], now.rows[v]) << v * LANES_32;
+        seen.changed |= vv_test_lanes(changed, changed) << v * LANES_32;
+    }
+    seen.texture = test_bytes(mixed * 0x9E3779B1U, (vv_word32){0} + 0x80808080U);
+    return seen;
 }
 
 static bool is_empty(const uint32_t *buffer, uint32_t tile) {
@@ -253,6 +307,7 @@ static size_t outline(const vv_soup_field *field, const uint32_t *tiles, size_t 
 }
 
 const vv_field_kernels VV_WIDTH(vv_field_kernels) = {.round = run_round,
+                                                     .glance = glance,
                                                      .count = count_cells,
                                                      .is_empty = is_empty,
                                                      .read = read_window,
