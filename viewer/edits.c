@@ -159,6 +159,8 @@ static bool travel(stage *s, call *c, bool forwards) {
     vivace_destroy(s->document.universe);
     s->document.universe = copy;
     history_travel(h, &s->document, forwards);
+    for (size_t i = 0; i < h->count; i++)
+        s->unsaved |= h->moments[i].deed == EDITED;
     s->edition++;
     stage_touch(s);
     return true;

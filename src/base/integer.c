@@ -251,7 +251,7 @@ bool vivace_int_shift(vivace_int *result, const vivace_int *number, int bits) {
     bool rounds = negative && (int64_t)vv_int_lowest_bit(number) + bits < 0;
     int32_t limbs = length > 0 ? (int32_t)((length + 63) / 64) : 0;
     int64_t size = __builtin_abs(number->size);
-    vivace_int shifted;
+    vivace_int shifted = {0};
     for (int32_t i = 0; i < limbs; i++) {
         int64_t from = (int64_t)i * 64 - bits;
         int64_t at = from >> 6;

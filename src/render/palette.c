@@ -77,8 +77,9 @@ void vv_palette_for(const vv_rule *rule, vivace_theme theme, const uint32_t *col
                                                    : SCHEMES[VIVACE_LIGHT].live;
     palette->lines = mix(dead, contrast, 0.075);
     palette->outside = mix(dead, contrast, 0.13);
-    /* A lone cell must show, and few patterns are more than a third full. */
+    /* A lone cell must show, and most patterns are nearly empty. */
     palette->shades[0] = dead;
     for (int shade = 1; shade < 256; shade++)
-        palette->shades[shade] = mix(dead, live, VV_MIN(1, 0.38 + 0.62 * sqrt((shade - 1) / 72.0)));
+        palette->shades[shade] =
+            mix(dead, live, VV_MIN(1, 0.38 + 0.62 * pow((shade - 1) / 180.0, 0.4)));
 }

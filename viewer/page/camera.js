@@ -90,7 +90,7 @@ export function fit({ x, y, width, height }, largest = 16) {
   camera.y = (2n * y + height) << (FRACTION - 1n);
   const room = Math.min(
     Math.log2(camera.width * 0.86) - log2(width),
-    Math.log2(camera.height * 0.8) - log2(height),
+    Math.log2(camera.height * 0.77) - log2(height),
   );
   const zoom = Math.min(room, Math.log2(largest * devicePixelRatio));
   camera.zoom = allowed(zoom < 1 ? zoom : crisp(zoom, Math.floor));

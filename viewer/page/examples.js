@@ -71,10 +71,10 @@ export const EXAMPLES = [
   {
     name: "Star Wars",
     note: "Four states, no rest",
-    rule: "345/2/4",
-    cell: 4,
-    preview: 30,
-    rate: 30,
+    rule: "345/2/4:T240,160",
+    cell: 8,
+    preview: 12,
+    rate: 60,
     cells: "5.A$5.A$.A2.A$3A$2A.A$.A.3A!",
   },
 ];

@@ -49,15 +49,15 @@ export async function identify() {
 }
 
 export async function settle() {
-  const { settlement: end, subject } = await ask("settle", "Settling");
+  const { settlement: end, subject, from } = await ask("settle", "Settling");
   /** @type {{name?: string, apgcode: string, count: number}[]} */
   const objects = end.objects;
   show(
-    end.settled ? `Settles after ${count(end.lifespan)}` : "Not settled",
+    end.settled ? `Settles at ${count(BigInt(from) + BigInt(end.lifespan))}` : "Not settled",
     end.reason ?? subject,
     [
-      ["Generations", !end.settled ? count(end.lifespan) : undefined],
-      ["Final population", count(end.population)],
+      ["Generations to go", end.settled ? count(end.lifespan) : undefined],
+      [end.settled ? "Final population" : "Population by then", count(end.population)],
       ...objects.map(
         (each) =>
           /** @type {[string, string]} */ ([each.name ?? each.apgcode, `× ${count(each.count)}`]),

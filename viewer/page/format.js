@@ -11,7 +11,8 @@ export const raised = (exponent) =>
 export function count(number, longest = 12) {
   const [, sign, digits] = /^(-?)(.*)/.exec(BigInt(number).toString()) ?? [];
   if (digits.length <= longest) return BigInt(number).toLocaleString("en");
-  return `${sign}${digits[0]}.${digits.slice(1, 4)} × 10${raised(digits.length - 1)}`;
+  const leading = Number(digits.slice(0, 4)) / 1000;
+  return `${sign}${leading}\u00A0×\u00A010${raised(digits.length - 1)}`;
 }
 
 /** @param {number} colour 0xRRGGBB */
