@@ -177,6 +177,10 @@ scenario("errors and reloads lose no edits, and a file's text stays text", [], a
   await expectCells(page, cells);
   await openText(page, "bad.rle", `x = 1, y = 1, rule = ${markup}\no!`);
   await page.locator("#toast", { hasText: "bad.rle:1" }).waitFor();
+  await press(page, "u", "Control+a");
+  await page.keyboard.type("B9\n");
+  await page.locator("#toast", { hasText: "9 neighbours" }).waitFor();
+  assert.equal(await page.locator("#rule").inputValue(), "B9");
   await page.reload();
   await expectCells(page, cells);
   await press(page, "c");

@@ -56,7 +56,7 @@ export async function settle() {
     end.settled ? `Settles at ${count(BigInt(from) + BigInt(end.lifespan))}` : "Not settled",
     end.reason ?? subject,
     [
-      ["Generations to go", end.settled ? count(end.lifespan) : undefined],
+      ["Generations needed", end.settled ? count(end.lifespan) : undefined],
       [end.settled ? "Final population" : "Population by then", count(end.population)],
       ...objects.map(
         (each) =>

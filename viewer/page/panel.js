@@ -101,7 +101,7 @@ function showAbout() {
 }
 
 /**
- * Enter submits a field. What was typed stays there if it is refused.
+ * Enter submits a field. What was typed comes back if it is refused.
  * @param {HTMLInputElement} field
  * @param {(text: string) => Promise<unknown>} submit
  */
@@ -110,8 +110,14 @@ function watchField(field, submit) {
   field.addEventListener("blur", () => tell("change"));
   field.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") leave();
-    if (key === "Enter" && field.value.trim())
-      submit(field.value.trim()).then(dismiss).then(leave, complain);
+    const text = field.value.trim();
+    if (key !== "Enter" || !text) return;
+    leave();
+    submit(text).then(dismiss, (error) => {
+      field.focus();
+      field.value = text;
+      complain(error);
+    });
   });
 }
 
