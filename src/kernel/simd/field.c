@@ -51,9 +51,12 @@ VV_INLINE uint64_t test_bytes(vv_word32 word, vv_word32 mask) {
     return ~(uint32_t)_mm256_movemask_epi8(
         _mm256_cmpeq_epi8((__m256i)(word & mask), _mm256_setzero_si256()));
 #else
+    const uint64_t low = 0x7F7F7F7F7F7F7F7FU;
+    vv_word kept = (vv_word)(word & mask);
+    vv_word flags = (((kept & low) + low) | kept) & ~low;
     uint64_t bytes = 0;
-    VV_UNROLLED for (int i = 0; i < 4 * LANES_32; i++) {
-        bytes |= (uint64_t)((uint8_t)((word & mask)[i / 4] >> i % 4 * 8) != 0) << i;
+    VV_UNROLLED for (int lane = 0; lane < LANES_64; lane++) {
+        bytes |= flags[lane] * 0x0002040810204081U >> 56 << 8 * lane;
     }
     return bytes;
 #endif
