@@ -70,7 +70,8 @@ static void every_engine_renders_its_cells_at_every_zoom(void **state) {
                  {"hash", "345/2/6", 5},
                  {"dense", "345/2/6", 5},
                  {"tiles", "B3/S23:T200,202", 9},
-                 {"dense", "B3/S23:T200,202", 9}};
+                 {"dense", "B3/S23:T200,202", 9},
+                 {"auto", "R2,C3,S5-9,B7-8", 3}};
     static const unsigned SHRINKS[] = {0, 1, 2, 3, 4, 5, 6, 7, 9, 40, 71, 72, 3000};
     static uint8_t cells[SIDE][SIDE];
     uint64_t seed = 1;

@@ -259,8 +259,8 @@ bool vivace_int_shift(vivace_int *result, const vivace_int *number, int bits) {
         uint64_t high = at >= -1 && at + 1 < size ? number->limbs[at + 1] : 0;
         shifted.limbs[i] = low >> (from & 63) | high << 1 << (63 - (from & 63));
     }
-    vv_int_normalise(&shifted, limbs, negative);
-    vv_int_add_wide(&shifted, -(vv_wide)rounds);
+    mpn_add_1((mp_limb_t *)shifted.limbs, (mp_limb_t *)shifted.limbs, limbs + 1, rounds);
+    vv_int_normalise(&shifted, limbs + 1, negative);
     vv_int_copy(result, &shifted);
     return true;
 }
