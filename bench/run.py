@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import geometric_mean
 
+import cluster
 from timing import (
     BUILD,
     PATTERNS,
@@ -191,6 +192,7 @@ TABLES: dict[str, Callable[[], None]] = {
     "census": census,
     "classic": program("classic"),
     "window": program("window"),
+    "mpi": cluster.tables,
     "frames": viewer.frames,
     "panning": viewer.panning,
     "watching": viewer.watching,

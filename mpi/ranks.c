@@ -63,7 +63,7 @@ void ranks_assign(session *s, job_kind kind) {
 }
 
 job_kind ranks_await(vivace_universe *universe, vivace_options *options) {
-    assignment job = {NO_JOB};
+    assignment job = {.kind = NO_JOB};
     broadcast(&job);
     *options = vivace_defaults();
     options->simd = job.simd;
@@ -79,7 +79,7 @@ void ranks_finish(void) {
     if (finished)
         return;
     if (!assigned)
-        broadcast(&(assignment){NO_JOB});
+        broadcast(&(assignment){.kind = NO_JOB});
     (void)fflush(NULL);
     MPI_Finalize();
 }
