@@ -46,7 +46,7 @@ def fastest(arguments: Iterable[object], timeout: float | None = None) -> Run:
     while len(times) < 2 or (len(times) < 9 and sum(times) < 1):
         start = time.perf_counter()
         # With a timeout, waiting polls and would add up to a millisecond.
-        limit = ["timeout", str(timeout)] if timeout and not times else []
+        limit = ["timeout", "--signal=KILL", str(timeout)] if timeout and not times else []
         done = subprocess.run([*limit, *command], capture_output=True, text=True, check=True)
         times.append(time.perf_counter() - start)
     return Run(min(times), done.stdout, command)
