@@ -93,39 +93,55 @@ void vv_blocks_to_bytes(const vv_blocks *blocks, vv_rect rect, uint8_t *bytes, s
         }
 }
 
-/* Returns the highest state. */
+VV_INLINE uint64_t pack_row(const uint8_t cells[VV_ZONE], unsigned plane, sixteen *seen) {
+    const sixteen *parts = (const sixteen *)cells;
+    *seen |= (parts[0] | parts[1]) | (parts[2] | parts[3]);
+    return vv_pack_plane(cells, plane);
+}
+
+/* Returns the OR of all states. */
 VV_INLINE uint8_t pack_panel(panel *p, unsigned plane, const uint8_t *bytes, size_t stride) {
     size_t whole = p->width / VV_ZONE;
     size_t rest = p->width % VV_ZONE;
     uint8_t last[VV_ZONE] = {0};
-    uint8_t highest[VV_ZONE] = {0};
+    sixteen seen = {0};
     for (int y = 0; y < p->height; y++) {
         const uint8_t *row = bytes + p->first_byte + (size_t)y * stride;
-        if (rest)
-            memcpy(last, row + whole * VV_ZONE, rest);
-        for (size_t i = 0; i < whole + (rest > 0); i++) {
-            const uint8_t *cells = i < whole ? row + i * VV_ZONE : last;
-            for (size_t x = 0; x < VV_ZONE; x++)
-                highest[x] = VV_MAX(highest[x], cells[x]);
-            p->rows[i][y] = vv_pack_plane(cells, plane);
+        size_t ahead = y + 1 < p->height ? stride : 0;
+        for (size_t i = 0; i < whole; i++, row += VV_ZONE) {
+            __builtin_prefetch(row + ahead);
+            p->rows[i][y] = pack_row(row, plane, &seen);
         }
+        if (rest)
+            p->rows[whole][y] = pack_row(memcpy(last, row, rest), plane, &seen);
     }
-    uint8_t state = 0;
-    for (size_t x = 0; x < VV_ZONE; x++)
-        state = VV_MAX(state, highest[x]);
-    return state;
+    uint8_t bits = 0;
+    for (size_t i = 0; i < sizeof seen; i++)
+        bits |= seen[i];
+    return bits;
+}
+
+static vivace_status check_states(vv_context *context, const panel *p, const uint8_t *bytes,
+                                  size_t stride, unsigned states) {
+    uint8_t highest = 0;
+    for (size_t y = 0; y < (size_t)p->height; y++)
+        for (size_t x = 0; x < p->width; x++)
+            highest = VV_MAX(highest, bytes[p->first_byte + y * stride + x]);
+    if (highest < states)
+        return VIVACE_OK;
+    return VV_FAIL(context, VIVACE_BAD_ARGUMENT,
+                   "state %u is impossible: the rule has states 0 to %u", highest, states - 1);
 }
 
 vivace_status vv_blocks_from_bytes(vv_blocks *blocks, vv_rect rect, const uint8_t *bytes,
                                    size_t stride, unsigned states) {
     panel p;
     for (p.width = 0; next_panel(rect, stride, &p);) {
-        unsigned highest = pack_panel(&p, 0, bytes, stride);
-        if (highest >= states)
-            return VV_FAIL(blocks->directory.context, VIVACE_BAD_ARGUMENT,
-                           "state %u is impossible: the rule has states 0 to %u", highest,
-                           states - 1);
-        for (unsigned plane = 0; highest >> plane; plane++) {
+        unsigned bits = pack_panel(&p, 0, bytes, stride);
+        if (bits >= states)
+            VV_TRY(check_states(blocks->directory.context, &p, bytes, stride, states));
+        /* `bits` may be too wide if another thread is writing to the array. */
+        for (unsigned plane = 0; bits >> plane && plane < blocks->planes; plane++) {
             if (plane)
                 pack_panel(&p, plane, bytes, stride);
             for (size_t x = 0; x < p.width; x += VV_ZONE)
