@@ -149,3 +149,10 @@ def test_results_that_cannot_be_written_are_a_failure(vivace):
     with Path("/dev/full").open("wb") as full:
         assert "No space" in vivace.refusal(1, "run r.rle -n 0", stdout=full)
         assert "No space" in vivace.refusal(1, "soup 8", stdout=full)
+
+
+def test_a_size_runs_its_soup(vivace):
+    soup = "70x50 --seed 3 --density 0.3"
+    piped = vivace.output("run - -n 9 -o -", vivace.output(f"soup {soup}"))
+    assert vivace.output(f"run {soup} -n 9 -o -") == piped
+    assert "need a size" in vivace.refusal(2, "run r.rle -n 1 --seed 3")
