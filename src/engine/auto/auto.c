@@ -333,7 +333,7 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_
     if (!hashing && next == &vv_hash_engine && left > 8 * ROUND_COUNT)
         self->trial_due = run->near % ROUND_COUNT;
     if (hashing)
-        pause = VV_MAX(-overdraft(self, run), pause / 4);
+        pause = VV_MAX(-overdraft(self, run), pause / 16);
     self->review_at = VV_MAX(self->review_at, self->seconds + VV_MAX(pause, SHORTEST_SLICE));
     return self->trial_due ? engine->type : next;
 }
