@@ -17,7 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${VIVACE_WERROR}>:-Werror>)
 if(VIVACE_SANITIZE)
-  add_compile_options(-g -O2 -fsanitize=${VIVACE_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-g1 -O1 -fsanitize=${VIVACE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${VIVACE_SANITIZE})
 endif()
 

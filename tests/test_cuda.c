@@ -174,6 +174,8 @@ static bool stop_once_connected(const vivace_progress *progress, void *user) {
     return !context->gpu && !context->gpu_unfit && progress->seconds < 20;
 }
 
+enum { SHORT_JOB = 12 }; /* too few generations to move for, however slow the CPU is */
+
 /* Whether `auto` moves a large job of this length to the GPU. */
 static bool auto_picks_the_gpu(uint64_t generations) {
     vivace_universe *universe = vivace_create();
@@ -235,7 +237,7 @@ static void test_a_wrong_gpu_is_refused(void **state) {
 static void test_auto_keeps_to_the_cpu_unless_the_gpu_pays(void **state) {
     (void)state;
     long calls = fake_gpu.calls;
-    assert_false(auto_picks_the_gpu(1000));
+    assert_false(auto_picks_the_gpu(SHORT_JOB));
     assert_int_equal(fake_gpu.calls, calls);
 
     fake_gpu.failing_call = calls + 1;
@@ -257,7 +259,7 @@ static void test_auto_keeps_to_the_cpu_unless_the_gpu_pays(void **state) {
 
 static void test_auto_picks_the_gpu_for_long_jobs_only(void **state) {
     (void)state;
-    assert_false(auto_picks_the_gpu(1000));
+    assert_false(auto_picks_the_gpu(SHORT_JOB));
     assert_true(auto_picks_the_gpu(1000000000));
 }
 
