@@ -47,6 +47,7 @@ static uint32_t learn(vv_guide *guide, vv_shape cluster, size_t key_size, uint32
 static uint32_t number_of(vv_guide *guide, vv_shape cluster, uint32_t longest_period) {
     vv_level level = guide->lab->top;
     vv_shape key = vv_shape_with_room(guide->lab, cluster.count + 1, cluster.odd);
+    // NOLINTNEXTLINE(*CallAndMessage): a cluster has a cell
     vv_cell offset = vv_cell_at(0, 0, 0) - vv_cell_place(cluster.cells[0]);
     for (; key.count < cluster.count; key.count++)
         key.cells[key.count] = cluster.cells[key.count] + offset;

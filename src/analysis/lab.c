@@ -73,9 +73,7 @@ vivace_status vv_lab_run(vv_lab *lab, void (*work)(vv_lab *lab, void *job), void
     return lab->failure;
 }
 
-void vv_lab_check(vv_lab *lab, vivace_status status) {
-    if (status == VIVACE_OK)
-        return;
+void vv_lab_fail(vv_lab *lab, vivace_status status) {
     lab->failure = status;
     longjmp(lab->escape, 1);
 }

@@ -52,8 +52,13 @@ void vv_lab_drop_states(vv_lab *lab);
 /* The functions below, and all others that take a lab, may be called only from within `work`. */
 vivace_status vv_lab_run(vv_lab *lab, void (*work)(vv_lab *lab, void *job), void *job);
 
+_Noreturn void vv_lab_fail(vv_lab *lab, vivace_status status);
+
 /* Ends the work unless the status is good. */
-void vv_lab_check(vv_lab *lab, vivace_status status);
+static inline void vv_lab_check(vv_lab *lab, vivace_status status) {
+    if (status != VIVACE_OK)
+        vv_lab_fail(lab, status);
+}
 
 /* Looks at the cancel flag, and reports progress when that is due. */
 void vv_lab_report(vv_lab *lab, uint64_t generation, uint64_t limit, const char *engine);

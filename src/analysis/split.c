@@ -54,9 +54,10 @@ static void find_islands(splitter *s) {
         vv_shape phase = object->phases[t];
         vv_groups_join_near(&s->islands, phase, first, moves ? phase : envelope,
                             moves ? first : total, moves ? reach : 0);
-        if (moves) /* the last phase's children are the members of the first */
+        size_t next = first + phase.count; /* the last phase's children are the first's members */
+        if (moves)
             vv_groups_join_near(&s->islands, phase, first, object->phases[t + 1],
-                                (first + phase.count) % total, reach);
+                                next < total ? next : 0, reach);
     }
     vv_groups_number(&s->islands);
 }

@@ -157,7 +157,7 @@ static unsigned empty_lines_in_leaves(const vv_nodes *store, const vv_directory 
             unsigned row = occupied_row(store, node_of(leaves, entry), y);
             lines |= from == WEST || from == EAST ? row : (unsigned)(row != 0) << y;
         }
-    return (unsigned)(from < EAST ? __builtin_ctz(lines) : __builtin_clz(lines << (32 - size)));
+    return (unsigned)(from < EAST ? __builtin_ctz(lines) : __builtin_clz(lines) - (32 - (int)size));
 }
 
 /* The empty lines between a side of the root and the nearest cell. Going down, `rim` holds the

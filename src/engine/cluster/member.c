@@ -117,8 +117,9 @@ static vv_rect band_at(vv_rect rect, vv_wide top) {
 
 static vivace_status make_soup(vv_field *field, const vv_order *order, vv_blocks *band) {
     vv_rect own = vv_rect_meet(order->rect, field->frame);
-    for (vv_rect rows = own; !vv_rect_is_empty(own); own.top = rows.bottom) {
-        rows = band_at(own, own.top);
+    while (!vv_rect_is_empty(own)) {
+        vv_rect rows = band_at(own, own.top);
+        own.top = rows.bottom;
         vv_directory_clear(&band->directory);
         VV_TRY(vv_blocks_add_soup_rows(band, rows, order->rect.top, order->density, order->seed));
         vv_field_write(field, rows, band);

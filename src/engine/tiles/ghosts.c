@@ -117,7 +117,7 @@ static vivace_status copy_cell(vv_tiles *tiles, const vv_core *cells, vv_rect co
 /* Every join is its own inverse: the ghost of a cell on the edge is just outside the original of
  * the ghost beside that cell. `outwards` points from one side of the grid to its ghosts. */
 static vivace_status mirror_side(vv_tiles *tiles, const vv_core *cells, vv_rect core,
-                                 vv_key outwards) {
+                                 vv_key outwards, delivery *d) {
     vv_grid grid = tiles->engine.rule.grid;
     vv_rect outside =
         vv_rect_meet(vv_rect_move(vv_rect_meet(core, tiles->grid), outwards.x, outwards.y),
@@ -125,24 +125,21 @@ static vivace_status mirror_side(vv_tiles *tiles, const vv_core *cells, vv_rect 
     outside = vv_rect_move(outside, -tiles->grid.left, -tiles->grid.top);
     vv_key beyond = grid.topology == VV_SPHERE ? (vv_key){outwards.y, outwards.x}
                                                : (vv_key){-outwards.x, -outwards.y};
-    delivery d;
-    d.core = d.part = VV_NOWHERE;
     for (vv_wide y = outside.top; y < outside.bottom; y++)
         for (vv_wide x = outside.left; x < outside.right; x++) {
             vv_key partner = original_of(grid, (vv_key){(int64_t)x, (int64_t)y});
             VV_TRY(copy_cell(tiles, cells, core,
-                             (vv_key){partner.x + beyond.x, partner.y + beyond.y}, &d));
+                             (vv_key){partner.x + beyond.x, partner.y + beyond.y}, d));
         }
-    return deliver(tiles, &d);
+    return deliver(tiles, d);
 }
 
 static vivace_status mirror_twisted(vv_tiles *tiles, const vv_core *cells, vv_rect core) {
     static const vv_key SIDES[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     vv_grid grid = tiles->engine.rule.grid;
+    delivery d = {.core = VV_NOWHERE, .part = VV_NOWHERE};
     for (size_t i = 0; i < VV_COUNT(SIDES); i++) {
-        VV_TRY(mirror_side(tiles, cells, core, SIDES[i]));
-        delivery d;
-        d.core = d.part = VV_NOWHERE;
+        VV_TRY(mirror_side(tiles, cells, core, SIDES[i], &d));
         vv_key corner = {i % 2 ? grid.width : -1, i / 2 ? grid.height : -1};
         VV_TRY(copy_cell(tiles, cells, core, corner, &d));
         VV_TRY(deliver(tiles, &d));
