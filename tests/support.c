@@ -10,6 +10,14 @@ int64_t random_between(uint64_t *seed, int64_t low, int64_t high) {
     return low + (int64_t)((mixed >> 16) % (uint64_t)(high - low + 1));
 }
 
+vivace_rect random_part(uint64_t *seed, vivace_rect rect) {
+    int64_t left = random_between(seed, 0, (int64_t)rect.width - 1);
+    int64_t top = random_between(seed, 0, (int64_t)rect.height - 1);
+    return (vivace_rect){rect.x + left, rect.y + top,
+                         (uint64_t)random_between(seed, 1, (int64_t)rect.width - left),
+                         (uint64_t)random_between(seed, 1, (int64_t)rect.height - top)};
+}
+
 vivace_universe *universe_with(const char *engine, vivace_simd simd, unsigned threads) {
     vivace_universe *universe = vivace_create();
     assert_non_null(universe);

@@ -23,6 +23,9 @@
 /* A number from `low` to `high`, both included. */
 int64_t random_between(uint64_t *seed, int64_t low, int64_t high);
 
+/* A rectangle of at least one cell within `rect`. */
+vivace_rect random_part(uint64_t *seed, vivace_rect rect);
+
 vivace_universe *universe_with(const char *engine, vivace_simd simd, unsigned threads);
 
 /* A cmocka fixture whose state is a universe with the default options. */

@@ -39,7 +39,7 @@ static vivace_status edit(vivace_universe *universe, reference *world, vivace_re
     return status;
 }
 
-static vivace_rect random_part(vivace_rect area, uint64_t *seed) {
+static vivace_rect evenly_sized_part(vivace_rect area, uint64_t *seed) {
     int64_t width = random_between(seed, 1, (int64_t)area.width);
     int64_t height = random_between(seed, 1, (int64_t)area.height);
     return (vivace_rect){area.x + random_between(seed, 0, (int64_t)area.width - width),
@@ -64,7 +64,7 @@ static void grids_of_every_size_match_through_edits(void **state) {
         vivace_universe *universe = universe_for(trial);
         copy_reference(universe, &world);
         for (int round = 0; round < 4; round++) {
-            vivace_rect rect = round ? random_part(world.area, &seed) : world.area;
+            vivace_rect rect = round ? evenly_sized_part(world.area, &seed) : world.area;
             assert_ok(universe, edit(universe, &world, rect, &seed));
             assert_matches(universe, &world, "edited");
             assert_ok(universe, vivace_advance(universe, 3));
@@ -90,7 +90,7 @@ static void running_out_of_memory_leaves_whole_generations(void **state) {
         for (int64_t generation = 1; generation < 40;) {
             size_t room = (size_t)1 << random_between(&seed, 0, 16);
             set_budget(universe, vivace_memory_used(universe) + room);
-            vivace_rect part = random_part(world.area, &seed);
+            vivace_rect part = evenly_sized_part(world.area, &seed);
             part.width = part.width > 9 && trial % 4 < 2 ? 9 : part.width;
             part.height = part.height > 3 ? 3 : part.height;
             failed_edits += edit(universe, &world, part, &seed) == VIVACE_NO_MEMORY;

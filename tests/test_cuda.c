@@ -68,14 +68,6 @@ static int random_side(uint64_t *seed, int most) {
     return edge > 0 ? edge : side;
 }
 
-static vivace_rect random_part(uint64_t *seed, vivace_rect grid) {
-    int64_t left = random_between(seed, 0, (int64_t)grid.width - 1);
-    int64_t top = random_between(seed, 0, (int64_t)grid.height - 1);
-    return (vivace_rect){grid.x + left, grid.y + top,
-                         (uint64_t)random_between(seed, 1, (int64_t)grid.width - left),
-                         (uint64_t)random_between(seed, 1, (int64_t)grid.height - top)};
-}
-
 static void run_case(vivace_universe *cpu, const trial *limits, uint64_t seed) {
     int width = random_side(&seed, limits->most_width);
     reference world = random_bounded_world(&seed, width, random_side(&seed, limits->most_height));

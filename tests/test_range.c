@@ -233,14 +233,6 @@ static void give_cells(vivace_universe *universe, const model *m, vivace_rect re
                                          m->world.area.width));
 }
 
-static vivace_rect part_of(uint64_t *seed, vivace_rect rect) {
-    int left = pick(seed, 0, (int)rect.width - 1);
-    int top = pick(seed, 0, (int)rect.height - 1);
-    return (vivace_rect){rect.x + left, rect.y + top,
-                         (uint64_t)pick(seed, 1, (int)rect.width - left),
-                         (uint64_t)pick(seed, 1, (int)rect.height - top)};
-}
-
 /* Sets up the same random case in both. Returns the cells that are safe to edit. */
 static vivace_rect begin(uint64_t number, uint64_t *seed, const trial *limits, model *m,
                          vivace_universe **universe) {
@@ -304,7 +296,7 @@ static void runs_match_the_reference(void **state) {
                 step_model(&m);
             assert_matches(universe, &m.world, label);
             if (pick(&seed, 0, 2) == 0) {
-                vivace_rect part = part_of(&seed, soup);
+                vivace_rect part = random_part(&seed, soup);
                 scatter(&seed, &m, part);
                 give_cells(universe, &m, part);
             }
