@@ -4,6 +4,7 @@ project(vivace C)
 option(VIVACE_TESTS "Build the tests" OFF)
 option(VIVACE_WERROR "Treat warnings as errors" OFF)
 option(VIVACE_GENERIC_VECTORS "For testing: run every vector width on any CPU" OFF)
+option(VIVACE_FUZZ "Link the fuzz targets with libFuzzer; needs Clang and the tests" OFF)
 option(VIVACE_ONLY_PYTHON "For a wheel: leave out the programs and what they need" OFF)
 set(VIVACE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -5,7 +5,7 @@ MAKEFLAGS += --no-print-directory
 comma := ,
 .NOTPARALLEL:
 .PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm test-browser
-.PHONY: mpi test-mpi
+.PHONY: mpi test-mpi fuzz
 .PHONY: install package python test-install
 
 # Slow tests that start no threads, and those that add nothing about vector code.
@@ -57,6 +57,14 @@ test-mpi: mpi
 
 test-address:
 	@$(call check,build-address,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=address$(comma)undefined)
+
+# Each of TARGETS, or of all, for DURATION seconds.
+DURATION ?= 60
+fuzz:
+	@scripts/packages build test fuzz
+	@$(call build,build-fuzz,-DCMAKE_C_COMPILER=clang -DVIVACE_TESTS=ON -DVIVACE_FUZZ=ON \
+		-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=address$(comma)undefined,fuzzers)
+	/usr/bin/python3 -B tests/fuzz/run.py build-fuzz/tests/fuzz $(TARGETS) -max_total_time=$(DURATION)
 
 test-thread:
 	@$(call check,build-thread,-DVIVACE_CUDA=OFF -DVIVACE_SANITIZE=thread,-E $(SOLO))

@@ -47,3 +47,5 @@ add_executable(test_cuda_on_cpu test_cuda.c)
 target_compile_definitions(test_cuda_on_cpu PRIVATE FAKE_GPU)
 target_link_libraries(test_cuda_on_cpu PRIVATE test_support fake_cuda)
 add_test(NAME test_cuda_on_cpu COMMAND test_cuda_on_cpu)
+
+add_subdirectory(fuzz)

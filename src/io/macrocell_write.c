@@ -184,12 +184,14 @@ static uint32_t write_node(writer *w, vv_quad quad, unsigned level) {
 }
 
 static void put_comments(vv_sink *sink, vv_text rest) {
-    while (!vv_text_is_empty(rest)) {
-        size_t most = VV_MIN(vv_text_size(rest), LONGEST_COMMENT);
+    for (const char *mark = ""; !vv_text_is_empty(rest);) {
+        size_t most = VV_MIN(vv_text_size(rest), LONGEST_COMMENT - strlen(mark));
         vv_text part = vv_first_line((vv_text){rest.at, rest.at + most});
+        vv_sink_put(sink, mark);
         vv_sink_put_text(sink, part);
+        vv_sink_put(sink, "\n");
         rest.at = part.end;
-        vv_sink_put(sink, vv_text_take(&rest, "\n") ? "\n" : "\n#C ");
+        mark = vv_text_take(&rest, "\n") ? "" : "#C ";
     }
 }
 

@@ -138,8 +138,8 @@ static vivace_status prepare(vv_ranged *self, unsigned *workers) {
     VV_TRY(vv_agenda_cut(agenda));
     tidy(self);
     self->space_size = 0;
-    for (const vv_piece *piece = agenda->pieces; piece < agenda->pieces + agenda->piece_count;
-         piece++) {
+    for (size_t i = 0; i < agenda->piece_count; i++) {
+        const vv_piece *piece = &agenda->pieces[i];
         VV_TRY(add_blocks_under(&self->before, piece));
         size_t size = vv_piece_space(&self->plan, piece);
         self->space_size = VV_MAX(self->space_size, size);
