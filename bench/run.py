@@ -9,8 +9,10 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import cluster
+import golly
 from timing import (
     BUILD,
+    LEVEL,
     PATTERNS,
     agree,
     bgolly,
@@ -26,7 +28,6 @@ from timing import (
 import viewer
 
 CORES = len(os.sched_getaffinity(0))
-LEVEL = ["--simd", os.environ["SIMD"]] if "SIMD" in os.environ else []
 
 # Name: a soup's side and rule or one of Golly's files, generations, and bgolly's better algorithm.
 JOBS: dict[str, tuple[tuple[int, str] | str, int, str]] = {
@@ -185,6 +186,7 @@ def python() -> None:
 
 TABLES: dict[str, Callable[[], None]] = {
     "jobs": jobs,
+    "golly": golly.table,
     "dense": program("dense"),
     "files": files,
     "memory": memory,

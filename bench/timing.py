@@ -11,6 +11,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ.get("BUILD", "build"))
 PATTERNS = Path(os.environ.get("PATTERNS", "/usr/share/golly/Patterns"))
+LEVEL = ["--simd", os.environ["SIMD"]] if "SIMD" in os.environ else []
 SCRATCH = tempfile.TemporaryDirectory(prefix="vivace-bench-")
 
 
@@ -39,21 +40,21 @@ def scratch(name: str) -> Path:
     return Path(SCRATCH.name) / name
 
 
-def fastest(arguments: Iterable[object], timeout: float | None = None) -> Run:
-    """The best of up to 9 runs: at least 2, and more while they fit in a second."""
+def fastest(arguments: Iterable[object], timeout: float | None = None, budget: float = 1) -> Run:
+    """The best of up to 9 runs: at least 2, and more while they fit in the budget of seconds."""
     command = [str(argument) for argument in arguments]
     times: list[float] = []
-    while len(times) < 2 or (len(times) < 9 and sum(times) < 1):
+    while len(times) < 2 or (len(times) < 9 and sum(times) < budget):
         start = time.perf_counter()
         # With a timeout, waiting polls and would add up to a millisecond.
         limit = ["timeout", "--signal=KILL", str(timeout)] if timeout and not times else []
-        done = subprocess.run([*limit, *command], capture_output=True, text=True, check=True)
+        done = subprocess.run([*limit, *command], capture_output=True, check=True)
         times.append(time.perf_counter() - start)
-    return Run(min(times), done.stdout, command)
+    return Run(min(times), done.stdout.decode(errors="replace"), command)
 
 
-def vivace(*arguments: object, timeout: float | None = None) -> Run:
-    return fastest([BUILD / "vivace", "run", "--json", *arguments], timeout)
+def vivace(*arguments: object, timeout: float | None = None, budget: float = 1) -> Run:
+    return fastest([BUILD / "vivace", "run", "--json", *arguments], timeout, budget)
 
 
 def bgolly(path: Path, generations: int, *options: object) -> Run:
