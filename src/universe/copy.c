@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "pattern/tree_edit.h"
+#include "pattern/turn.h"
 #include "rule/tree.h"
 #include "universe/universe.h"
 
@@ -12,21 +14,34 @@ static vivace_status relay(vv_context *context, const vivace_universe *from, viv
     return status;
 }
 
+static bool has_tree(const vivace_universe *universe) {
+    const vv_driver *driver = &universe->driver;
+    return driver->engine ? driver->engine->type->takes_tree : !!driver->pattern.cells.tree.store;
+}
+
+/* A tree may have far more cells in a large rectangle than blocks could hold. */
+static bool stays_tree(const vivace_universe *universe, vv_rect rect) {
+    const double most_zones = 1 << 14;
+    return has_tree(universe) && !vv_rect_is_empty(rect) &&
+           vv_rect_area(vv_rect_grow(rect, VV_ZONE / 2)) > most_zones * VV_ZONE * VV_ZONE;
+}
+
 static vivace_status copy_cells(vivace_universe *universe, vv_rect rect, vv_cells *to) {
     vv_context *context = to->blocks.directory.context;
     vv_driver *driver = &universe->driver;
     vv_cells *cells = &driver->pattern.cells;
     vv_int_copy(&to->origin_x, &cells->origin_x);
     vv_int_copy(&to->origin_y, &cells->origin_y);
-    bool lent = driver->engine && driver->engine->type->takes_tree;
-    bool whole = vv_rect_holds(rect, VV_EVERYWHERE);
-    if (!whole || !(lent || cells->tree.store))
+    if (!stays_tree(universe, rect))
         return vv_driver_read(driver, rect, &to->blocks);
+    bool lent = driver->engine != NULL;
     VV_TRY(lent ? vv_engine_export(driver->engine, cells) : VIVACE_OK);
     vivace_status status = vv_tree_copy(&to->tree, context, &cells->tree);
     if (lent)
         vv_cells_release(cells);
-    return status;
+    if (status != VIVACE_OK || vv_rect_holds(rect, VV_EVERYWHERE))
+        return status;
+    return vv_tree_crop(&to->tree, to->blocks.planes, rect);
 }
 
 /* The part of a rectangle that matters, or everywhere if it has all the cells. */
@@ -76,63 +91,52 @@ vivace_status vivace_copy(vivace_universe *universe, vivace_universe *from,
     return status;
 }
 
-vivace_status vivace_clear(vivace_universe *universe, const vivace_rect *rect) {
-    if (rect)
-        return vv_universe_edit(universe, *rect, NULL, NULL);
+static void clear_all(vivace_universe *universe) {
     vv_pattern *pattern = &universe->driver.pattern;
     vv_driver_drop(&universe->driver);
     vv_cells_release(&pattern->cells);
     vv_cells_init(&pattern->cells, &universe->context, pattern->rule.states);
-    return VIVACE_OK;
+}
+
+/* Replaces the cells by a tree of those in `kept`, with the piece pasted on them. */
+static vivace_status graft(vivace_universe *universe, vv_rect kept, vv_cells *piece,
+                           vv_placement placement) {
+    vv_cells result;
+    vv_cells_init(&result, &universe->context, vivace_states(universe));
+    VV_TRY(vv_cells_to_tree(piece));
+    vivace_status status = copy_cells(universe, kept, &result);
+    if (status == VIVACE_OK)
+        status = vv_cells_to_tree(&result);
+    if (status == VIVACE_OK)
+        status = vv_tree_paste(&result.tree, result.blocks.planes, &piece->tree, placement);
+    if (status == VIVACE_OK) {
+        clear_all(universe);
+        universe->driver.pattern.cells.tree = vv_tree_share(&result.tree);
+    }
+    vv_cells_release(&result);
+    return status;
+}
+
+vivace_status vivace_clear(vivace_universe *universe, const vivace_rect *rect) {
+    if (!rect) {
+        clear_all(universe);
+        return VIVACE_OK;
+    }
+    vv_rect local = vv_universe_local_rect(universe, *rect);
+    if (!stays_tree(universe, local))
+        return vv_universe_edit(universe, *rect, NULL, NULL);
+    vv_cells part;
+    vv_cells_init(&part, &universe->context, vivace_states(universe));
+    vivace_status status = copy_cells(universe, local, &part);
+    if (status == VIVACE_OK)
+        status = graft(universe, VV_EVERYWHERE, &part, (vv_placement){.mode = VIVACE_PASTE_ERASE});
+    vv_cells_release(&part);
+    return status;
 }
 
 /* ---- Turning ---- */
 
-/* The bits of a vivace_turn, applied from the highest. */
-enum { NEGATES_X = 1, NEGATES_Y = 2, SWAPS = 4 };
-
-static vv_rect turn_rect(vv_rect rect, vivace_turn turn) {
-    if (turn & SWAPS)
-        rect = (vv_rect){rect.top, rect.left, rect.bottom, rect.right};
-    if (turn & NEGATES_X)
-        rect = (vv_rect){1 - rect.right, rect.top, 1 - rect.left, rect.bottom};
-    if (turn & NEGATES_Y)
-        rect = (vv_rect){rect.left, 1 - rect.bottom, rect.right, 1 - rect.top};
-    return rect;
-}
-
-/* Swaps the two squares off the diagonal, at every size. */
-static void transpose(uint64_t rows[VV_ZONE]) {
-    uint64_t west = UINT32_MAX;
-    for (int half = VV_ZONE / 2; half > 0; half /= 2, west ^= west << half)
-        for (int y = 0; y < VV_ZONE; y = (y + half + 1) & ~half) {
-            uint64_t differing = (rows[y] >> half ^ rows[y + half]) & west;
-            rows[y] ^= differing << half;
-            rows[y + half] ^= differing;
-        }
-}
-
-static void flip(uint64_t rows[VV_ZONE]) {
-    for (int y = 0; y < VV_ZONE / 2; y++) {
-        uint64_t upper = rows[y];
-        rows[y] = rows[VV_ZONE - 1 - y];
-        rows[VV_ZONE - 1 - y] = upper;
-    }
-}
-
-static void turn_rows(uint64_t rows[VV_ZONE], vivace_turn turn) {
-    if (turn & NEGATES_X) { /* a flip, while the columns are rows */
-        if (!(turn & SWAPS))
-            transpose(rows);
-        flip(rows);
-    }
-    if (turn & (SWAPS | NEGATES_X))
-        transpose(rows);
-    if (turn & NEGATES_Y)
-        flip(rows);
-}
-
-/* A universe's cells as blocks, on their way to another place. */
+/* A universe's cells, on their way to another place. */
 typedef struct piece {
     vv_cells cells;
     vv_rect bounds; /* in the world */
@@ -150,14 +154,17 @@ static vivace_status lift(vv_context *context, vivace_universe *from, vivace_tur
     VV_TRY(relay(context, from, vivace_bounds(from, &box)));
     bool fits = vv_rect_of_box(&box, &lifted->bounds);
     lifted->turn = turn;
-    lifted->target = vv_rect_move(turn_rect(lifted->bounds, turn), dx, dy);
+    lifted->target = vv_rect_move(vv_turn_rect(lifted->bounds, turn), dx, dy);
     if (!fits || !vv_rect_holds(limit, lifted->bounds) || !vv_rect_holds(limit, lifted->target))
         return VV_FAIL(context, VIVACE_TOO_LARGE,
                        "only a pattern within 64-bit coordinates can be turned, moved or pasted");
     if (box.width.size == 0)
         return VIVACE_OK;
     from->context.message[0] = 0;
-    VV_TRY(relay(context, from, copy_cells(from, VV_EVERYWHERE, &lifted->cells)));
+    return relay(context, from, copy_cells(from, VV_EVERYWHERE, &lifted->cells));
+}
+
+static vivace_status unpack(piece *lifted) {
     VV_TRY(vv_cells_to_blocks(&lifted->cells));
     vv_int_get_wide(&lifted->cells.origin_x, &lifted->x);
     vv_int_get_wide(&lifted->cells.origin_y, &lifted->y);
@@ -167,15 +174,15 @@ static vivace_status lift(vv_context *context, vivace_universe *from, vivace_tur
 /* Adds the turned cells to blocks with as many planes, with their bounds at `place`. */
 static vivace_status put_down(const piece *lifted, vv_rect place, vv_blocks *to) {
     const vv_blocks *blocks = &lifted->cells.blocks;
-    vv_rect turned = turn_rect(lifted->bounds, lifted->turn);
+    vv_rect turned = vv_turn_rect(lifted->bounds, lifted->turn);
     for (uint32_t id = 1; id < blocks->directory.end; id++) {
         vv_rect zone = vv_rect_move(vv_block_rect(blocks, id), lifted->x, lifted->y);
-        zone = vv_rect_move(turn_rect(zone, lifted->turn), place.left - turned.left,
+        zone = vv_rect_move(vv_turn_rect(zone, lifted->turn), place.left - turned.left,
                             place.top - turned.top);
         for (size_t plane = 0; plane < blocks->planes; plane++) {
             uint64_t rows[VV_ZONE];
             memcpy(rows, vv_block(blocks, id) + plane * VV_ZONE, sizeof rows);
-            turn_rows(rows, lifted->turn);
+            vv_turn_rows(rows, lifted->turn);
             VV_TRY(vv_blocks_add_plane(to, (unsigned)plane, zone.left, zone.top, rows, VV_ZONE));
         }
     }
@@ -189,26 +196,34 @@ static vivace_status check_on_grid(vivace_universe *universe, vv_rect rect) {
                    "a live cell would be outside the grid of %s", vivace_rule(universe));
 }
 
+static vivace_status replace_by_blocks(vivace_universe *universe, piece *lifted) {
+    VV_TRY(check_on_grid(universe, lifted->target));
+    VV_TRY(unpack(lifted));
+    vv_blocks turned = vv_blocks_empty(&universe->context, vivace_states(universe));
+    vivace_status status = put_down(lifted, lifted->target, &turned);
+    if (status != VIVACE_OK) {
+        vv_blocks_release(&turned);
+        return status;
+    }
+    clear_all(universe);
+    universe->driver.pattern.cells.blocks = turned;
+    return VIVACE_OK;
+}
+
 vivace_status vivace_transform(vivace_universe *universe, vivace_turn turn, int64_t dx,
                                int64_t dy) {
     vv_context *context = &universe->context;
     if ((unsigned)turn > VIVACE_SWAP_XY_FLIPPED)
         return VV_FAIL(context, VIVACE_BAD_ARGUMENT, "unknown turn %d", turn);
     piece lifted;
-    vv_blocks turned = vv_blocks_empty(context, vivace_states(universe));
     vivace_status status = lift(context, universe, turn, dx, dy, &lifted);
     if (status == VIVACE_OK)
-        status = check_on_grid(universe, lifted.target);
-    if (status == VIVACE_OK)
-        status = put_down(&lifted, lifted.target, &turned);
+        status = stays_tree(universe, lifted.target)
+                     ? graft(universe, VV_NOWHERE, &lifted.cells,
+                             (vv_placement){turn, dx, dy, VIVACE_PASTE_OVER})
+                     : replace_by_blocks(universe, &lifted);
     vv_cells_release(&lifted.cells);
-    if (status != VIVACE_OK) {
-        vv_blocks_release(&turned);
-        return status;
-    }
-    vivace_clear(universe, NULL);
-    universe->driver.pattern.cells.blocks = turned;
-    return VIVACE_OK;
+    return status;
 }
 
 /* ---- Pasting ---- */
@@ -229,16 +244,7 @@ static vivace_status combine(void *user, vv_rect local, vv_blocks *blocks) {
         uint32_t twin = vv_directory_add(&blocks->directory, placed->directory.keys[id]);
         if (!twin)
             return VIVACE_NO_MEMORY;
-        uint64_t merged[2][VV_ZONE];
-        const uint64_t *above = vv_block_occupied(placed, id, merged[0]);
-        const uint64_t *beneath = vv_block_occupied(blocks, twin, merged[1]);
-        uint64_t *to = vv_block(blocks, twin);
-        for (size_t i = 0; i < (size_t)blocks->planes * VV_ZONE; i++) {
-            uint64_t lands = job->mode == VIVACE_PASTE_OVER     ? UINT64_MAX
-                             : job->mode == VIVACE_PASTE_TOGGLE ? ~beneath[i % VV_ZONE]
-                                                                : 0;
-            to[i] = (to[i] & ~above[i % VV_ZONE]) | (vv_block(placed, id)[i] & lands);
-        }
+        vv_paste_rows(vv_block(blocks, twin), vv_block(placed, id), blocks->planes, job->mode);
     }
     return VIVACE_OK;
 }
@@ -249,7 +255,13 @@ static vivace_status paste(pasting *job, vivace_universe *from, int64_t dx, int6
     vv_rect to = job->lifted.target;
     if (vv_rect_is_empty(to))
         return VIVACE_OK;
+    VV_TRY(job->mode == VIVACE_PASTE_ERASE ? VIVACE_OK : check_on_grid(universe, to));
     VV_TRY(vv_cells_restate(&job->lifted.cells, vivace_states(universe)));
+    if (universe->driver.pattern.rule.grid.topology == VV_OPEN &&
+        (stays_tree(universe, to) || stays_tree(from, to)))
+        return graft(universe, VV_EVERYWHERE, &job->lifted.cells,
+                     (vv_placement){VIVACE_NO_TURN, dx, dy, job->mode});
+    VV_TRY(unpack(&job->lifted));
     vivace_rect rect = {(int64_t)to.left, (int64_t)to.top, (uint64_t)(to.right - to.left),
                         (uint64_t)(to.bottom - to.top)};
     return vv_universe_edit(universe, rect, combine, job);
