@@ -235,9 +235,9 @@ VIVACE_API bool vivace_grid(const vivace_universe *universe, vivace_rect *grid);
 /* ---- Copying and rearranging ------------------------------------------------------------- */
 
 /* Replaces the pattern, rule, generation and comments by those of `from`; the options stay. Only
- * the cells in `within` are taken, and they keep their place. With NULL all are, in time and memory
- * that follow the pattern's stored size: a HashLife tree stays a tree. `from` may be `universe`,
- * which crops it. In these calls, the message of a failure is that of `universe`. */
+ * the cells in `within` are taken, and they keep their place; with NULL all are. `from` may be
+ * `universe`, which crops it. In these calls, time and memory follow the pattern's stored size, so
+ * a large HashLife tree stays a tree, and the message of a failure is that of `universe`. */
 VIVACE_API vivace_status vivace_copy(vivace_universe *universe, vivace_universe *from,
                                      const vivace_rect *within);
 
@@ -262,7 +262,7 @@ typedef enum vivace_turn {
 } vivace_turn;
 
 /* Turns the whole pattern, and then moves it by (dx, dy). States stay as they are. It must lie
- * within 64-bit coordinates before and after, and on its grid. A tree is unpacked. */
+ * within 64-bit coordinates before and after, and on its grid. */
 VIVACE_API vivace_status vivace_transform(vivace_universe *universe, vivace_turn turn, int64_t dx,
                                           int64_t dy);
 
@@ -488,7 +488,9 @@ typedef struct vivace_viewport {
 
 /* Writes a byte a pixel, each row `stride` bytes after the last. With `shrink` 0 it is the cell's
  * state. Otherwise it is a shade: the share of the pixel's cells that are not 0, in 256ths, rounded
- * up and at most 255. The pattern stays in its engine. */
+ * up and at most 255. A rule of more than two states gives each n = 255 / (states - 1) values, and
+ * the byte is 1 + (lowest state - 1) * n + (shade - 1) * n / 255, or 0 if the pixel is empty. The
+ * pattern stays in its engine. */
 VIVACE_API vivace_status vivace_render(vivace_universe *universe, const vivace_viewport *viewport,
                                        uint8_t *pixels, size_t stride);
 

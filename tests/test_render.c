@@ -22,6 +22,8 @@ static void assert_renders(vivace_universe *universe, uint8_t cells[SIDE][SIDE],
                            int64_t x, int64_t y) {
     static uint8_t pixels[HEIGHT][STRIDE];
     static uint64_t sums[HEIGHT][WIDTH];
+    static uint8_t lowest[HEIGHT][WIDTH];
+    memset(lowest, 255, sizeof lowest);
     memset(pixels, 77, sizeof pixels);
     memset(sums, 0, sizeof sums);
     vivace_viewport viewport = {.shrink = shrink, .width = WIDTH, .height = HEIGHT};
@@ -38,16 +40,18 @@ static void assert_renders(vivace_universe *universe, uint8_t cells[SIDE][SIDE],
         int64_t column = ((CORNER + i % SIDE) >> bits) - x;
         int64_t row = ((CORNER + i / SIDE - 1) >> bits) - y;
         uint8_t state = cells[i / SIDE][i % SIDE];
-        if (column >= 0 && column < WIDTH && row >= 0 && row < HEIGHT)
-            sums[row][column] += shrink ? state != 0 : state;
+        if (!state || column < 0 || column >= WIDTH || row < 0 || row >= HEIGHT)
+            continue;
+        sums[row][column]++;
+        lowest[row][column] = state < lowest[row][column] ? state : lowest[row][column];
     }
+    int shades = 255 / ((int)vivace_states(universe) - 1);
     for (int i = 0; i < HEIGHT * STRIDE; i++) {
         uint64_t sum = i % STRIDE < WIDTH ? sums[i / STRIDE][i % STRIDE] : 0;
-        uint64_t shade = (sum * 256 + (UINT64_C(1) << 2 * bits) - 1) >> 2 * bits;
-        int expected = i % STRIDE >= WIDTH ? 77
-                       : !shrink           ? (int)sum
-                       : shade > 255       ? 255
-                                           : (int)shade;
+        int state = sum ? lowest[i / STRIDE][i % STRIDE] : 0;
+        int shade = (int)((sum * 256 + (UINT64_C(1) << 2 * bits) - 1) >> 2 * bits);
+        int tint = 1 + (state - 1) * shades + (shade > 255 ? 254 : shade - 1) * shades / 255;
+        int expected = i % STRIDE >= WIDTH ? 77 : shrink && state ? tint : state;
         if (pixels[i / STRIDE][i % STRIDE] != expected)
             fail_msg("%s on %s, shrink %u: pixel (%d, %d) is %d, not %d", vivace_rule(universe),
                      vivace_engine(universe), shrink, i % STRIDE, i / STRIDE,
@@ -69,6 +73,7 @@ static void every_engine_renders_its_cells_at_every_zoom(void **state) {
                  {"tiles", "345/2/6", 5},
                  {"hash", "345/2/6", 5},
                  {"dense", "345/2/6", 5},
+                 {"tiles", "/2/256", 20},
                  {"tiles", "B3/S23:T200,202", 9},
                  {"dense", "B3/S23:T200,202", 9},
                  {"auto", "R2,C3,S5-9,B7-8", 3}};

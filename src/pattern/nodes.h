@@ -59,7 +59,8 @@ typedef struct vv_table {
 typedef struct vv_nodes {
     vv_table nodes, leaves;
     /* For drawing: by node and by leaf, the share of its cells that are not 0, or 0 if that is not
-     * known yet. NULL before the first drawing, and after a collection. */
+     * known yet. With more than two states, each is followed by the lowest. NULL before the first
+     * drawing, and after a collection. */
     float *densities[2];
     vv_context *context;
     size_t edited; /* items that edits have added since the last collection */

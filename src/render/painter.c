@@ -4,17 +4,29 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/memory.h"
+#include "render/palette.h"
 
 enum { LAST_FINE_SHRINK = 3, SQUARE = 8, FIELD = 16 };
 
-void vv_painter_init(vv_painter *painter, vv_context *context, const vv_raster *raster,
-                     unsigned planes) {
-    *painter = (vv_painter){.raster = *raster, .planes = planes};
+vivace_status vv_painter_init(vv_painter *painter, vv_context *context, const vv_raster *raster,
+                              unsigned states) {
+    *painter = (vv_painter){
+        .raster = *raster, .states = states, .planes = vv_blocks_empty(context, states).planes};
     painter->squares =
         (vv_directory){.context = context, .item_size = sizeof(uint64_t[SQUARE][SQUARE])};
     for (unsigned cells = 1; cells < 256 && raster->shrink <= LAST_FINE_SHRINK; cells++)
         painter->spread[cells] = painter->spread[cells & (cells - 1)] +
                                  (UINT64_C(1) << 8 * (__builtin_ctz(cells) >> raster->shrink));
+    if (states == 2 || raster->shrink == 0)
+        return VIVACE_OK;
+    painter->ranks = vv_allocate(context, (size_t)raster->width, (size_t)raster->height);
+    return painter->ranks ? VIVACE_OK : VIVACE_NO_MEMORY;
+}
+
+void vv_painter_release(vv_painter *painter) {
+    vv_release(painter->squares.context, painter->ranks);
+    vv_directory_release(&painter->squares);
 }
 
 /* Adds the counts of `groups` times eight columns, times 2^plane. `lines` are whole pixels. */
@@ -76,6 +88,12 @@ static vivace_status add_to_pixel(vv_painter *painter, int64_t x, int64_t y, uin
     return VIVACE_OK;
 }
 
+/* The cells from one to the end of its pixel. Past a patch's size, it need only be large. */
+static int cells_left(vv_wide from, unsigned shrink) {
+    vv_wide side = (vv_wide)1 << shrink;
+    return (int)VV_MIN(side - (from & (side - 1)), VV_ZONE);
+}
+
 /* Counts in fields of 16 columns, none of which straddles two pixels. */
 static vivace_status paint_coarse(vv_painter *painter, vv_wide x, vv_wide y, const uint64_t *rows,
                                   int height) {
@@ -86,13 +104,11 @@ static vivace_status paint_coarse(vv_painter *painter, vv_wide x, vv_wide y, con
         counts[i] = rows[i] << offset;
         VV_COUNT_IN_FIELDS(counts[i]);
     }
-    vv_wide side = (vv_wide)1 << shrink;
     int64_t column = (int64_t)(x >> shrink);
     int64_t line = (int64_t)(y >> shrink);
-    /* From here on, a pixel that is larger than any patch need only be large. */
-    int across = (int)VV_MIN(side - (x & (side - 1)) + offset, VV_ZONE);
-    int down = (int)VV_MIN(side - (y & (side - 1)), VV_ZONE);
-    int next = (int)VV_MIN(side, VV_ZONE);
+    int across = cells_left(x - offset, shrink);
+    int down = cells_left(y, shrink);
+    int next = cells_left(0, shrink);
     for (int row = 0; row < height; line++, down += next) {
         uint64_t fields = 0;
         for (; row < VV_MIN(down, height); row++)
@@ -106,6 +122,62 @@ static vivace_status paint_coarse(vv_painter *painter, vv_wide x, vv_wide y, con
     return VIVACE_OK;
 }
 
+/* Finds the lowest state of each column in some rows, as bit planes. Returns the columns in use. */
+static uint64_t lowest_in_columns(const uint64_t *rows, int count, int height, unsigned planes,
+                                  uint64_t *lowest) {
+    uint64_t used = 0;
+    for (const uint64_t *row = rows; row < rows + count; row++) {
+        uint64_t occupied = 0;
+        uint64_t lower = 0;
+        for (size_t plane = 0; plane < planes; plane++) {
+            uint64_t bits = row[plane * height];
+            occupied |= bits;
+            lower = (~bits & lowest[plane]) | (~(bits ^ lowest[plane]) & lower);
+        }
+        uint64_t taken = occupied & (lower | ~used);
+        for (size_t plane = 0; plane < planes; plane++)
+            lowest[plane] ^= (lowest[plane] ^ row[plane * height]) & taken;
+        used |= occupied;
+    }
+    return used;
+}
+
+static unsigned lowest_among(uint64_t columns, const uint64_t *lowest, unsigned planes) {
+    unsigned state = 0;
+    for (unsigned plane = planes; plane-- > 0;) {
+        uint64_t without = columns & ~lowest[plane];
+        state = 2 * state + !without;
+        columns = without ? without : columns;
+    }
+    return state;
+}
+
+static void note_states(vv_painter *painter, vv_wide x, vv_wide y, const uint64_t *rows,
+                        int height) {
+    const vv_raster raster = painter->raster;
+    const unsigned planes = painter->planes;
+    const unsigned step = VV_MIN(raster.shrink, VV_ZONE_SHIFT);
+    const int across = cells_left(x, raster.shrink);
+    const int64_t left = (int64_t)(x >> raster.shrink);
+    int64_t line = (int64_t)(y >> raster.shrink);
+    for (int row = 0, end = cells_left(y, raster.shrink); row < height && line < raster.height;
+         row = end, end += 1 << step, line++) {
+        uint64_t lowest[8] = {0};
+        uint64_t used =
+            lowest_in_columns(rows + row, VV_MIN(end, height) - row, height, planes, lowest);
+        while (used && line >= 0) {
+            int pixel = ((__builtin_ctzll(used) - across) >> step) + 1;
+            uint64_t own = used & UINT64_MAX >> VV_MAX(VV_ZONE - across - (pixel << step), 0);
+            used ^= own;
+            if (left + pixel < 0 || left + pixel >= raster.width)
+                continue;
+            uint8_t *rank = &painter->ranks[line * raster.width + left + pixel];
+            uint8_t found = (uint8_t)(256 - lowest_among(own, lowest, planes));
+            *rank = VV_MAX(*rank, found);
+        }
+    }
+}
+
 vivace_status vv_paint(void *painter, vv_wide x, vv_wide y, const uint64_t *rows, int height) {
     vv_painter *self = painter;
     x -= self->left;
@@ -117,6 +189,7 @@ vivace_status vv_paint(void *painter, vv_wide x, vv_wide y, const uint64_t *rows
     }
     uint64_t merged[VV_ZONE];
     if (self->planes > 1) {
+        note_states(self, x, y, rows, height);
         memset(merged, 0, sizeof merged);
         for (unsigned plane = 0; plane < self->planes; plane++)
             for (int i = 0; i < height; i++)
@@ -144,6 +217,16 @@ static void shade_counts(vv_raster raster) {
     }
 }
 
+static void tint(vv_raster raster, uint8_t *restrict ranks, uint16_t shades) {
+    for (int64_t y = 0; y < raster.height; y++, ranks += raster.width) {
+        uint8_t *row = raster.pixels + (size_t)y * raster.stride;
+        for (int64_t x = 0; x < raster.width; x++) {
+            row[x] = row[x] ? vv_tint(shades, 256 - ranks[x], row[x]) : 0;
+            ranks[x] = 0;
+        }
+    }
+}
+
 void vv_painter_finish(vv_painter *painter) {
     const vv_raster *raster = &painter->raster;
     if (raster->shrink > 0 && raster->shrink <= LAST_FINE_SHRINK)
@@ -157,6 +240,8 @@ void vv_painter_finish(vv_painter *painter) {
         vv_key key = painter->squares.keys[id];
         vv_raster_add(raster, key.x * SQUARE, key.y * SQUARE, shades, SQUARE, SQUARE);
     }
-    vv_directory_release(&painter->squares);
+    if (painter->ranks)
+        tint(*raster, painter->ranks, (uint16_t)vv_shades_per_state(painter->states));
+    vv_directory_clear(&painter->squares);
     painter->last_square = 0;
 }

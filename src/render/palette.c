@@ -72,14 +72,16 @@ void vv_palette_for(const vv_rule *rule, vivace_theme theme, const uint32_t *col
     }
     uint32_t dead = palette->states[0];
     uint32_t contrast = (dead >> 8 & 255) < 128 ? 0xFFFFFF : 0;
-    uint32_t live = rule->states == 2 || count > 1 ? palette->states[1]
-                    : contrast                     ? SCHEMES[VIVACE_DARK].live
-                                                   : SCHEMES[VIVACE_LIGHT].live;
     palette->lines = mix(dead, contrast, 0.075);
     palette->outside = mix(dead, contrast, 0.13);
     /* A lone cell must show, and most patterns are nearly empty. */
-    palette->shades[0] = dead;
-    for (int shade = 1; shade < 256; shade++)
-        palette->shades[shade] =
-            mix(dead, live, VV_MIN(1, 0.38 + 0.62 * pow((shade - 1) / 180.0, 0.4)));
+    for (unsigned value = 0; value < 256; value++)
+        palette->shades[value] = dead;
+    unsigned shades = vv_shades_per_state(rule->states);
+    for (unsigned state = 1; state < rule->states; state++)
+        for (unsigned i = 0; i < shades; i++) {
+            double density = ((i + 1.0) * 255 / shades - 1) / 180;
+            palette->shades[1 + (state - 1) * shades + i] =
+                mix(dead, palette->states[state], VV_MIN(1, 0.38 + 0.62 * pow(density, 0.4)));
+        }
 }

@@ -99,7 +99,7 @@ static vivace_status render_flat(vv_driver *driver, const vivace_int *x, const v
     if (vv_rect_is_empty(rect))
         return VIVACE_OK;
     vv_painter painter;
-    vv_painter_init(&painter, driver->context, &raster, cells->blocks.planes);
+    VV_TRY(vv_painter_init(&painter, driver->context, &raster, driver->pattern.rule.states));
     painter.left = left;
     painter.top = top;
     vv_engine *engine = driver->engine;
@@ -108,6 +108,7 @@ static vivace_status render_flat(vv_driver *driver, const vivace_int *x, const v
                                ? engine->type->scan(engine, rect, vv_paint, &painter)
                                : paint_in_bands(&painter, engine, rect);
     vv_painter_finish(&painter);
+    vv_painter_release(&painter);
     return status;
 }
 
@@ -127,9 +128,9 @@ vivace_status vv_render(vv_driver *driver, const vivace_viewport *viewport, uint
     vv_cells *cells = &driver->pattern.cells;
     bool lent = driver->engine && driver->engine->type->takes_tree;
     VV_TRY(lent ? vv_engine_export(driver->engine, cells) : VIVACE_OK);
-    vivace_status status = cells->tree.store
-                               ? vv_render_tree(&cells->tree, &x, &y, &raster, cells->blocks.planes)
-                               : render_flat(driver, &x, &y, raster);
+    vivace_status status = cells->tree.store ? vv_render_tree(&cells->tree, &x, &y, &raster,
+                                                              driver->pattern.rule.states)
+                                             : render_flat(driver, &x, &y, raster);
     if (lent)
         vv_cells_release(cells);
     return status;

@@ -26,4 +26,4 @@ static inline uint8_t vv_shade_of(double density) {
 /* Draws a tree on a blank raster. `x` and `y` number its first pixel, where pixel (0, 0) starts
  * at the tree's centre. */
 vivace_status vv_render_tree(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
-                             const vv_raster *raster, unsigned planes);
+                             const vv_raster *raster, unsigned states);

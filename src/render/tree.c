@@ -8,6 +8,7 @@
 #include "base/pool.h"
 #include "pattern/zone_node.h"
 #include "render/painter.h"
+#include "render/palette.h"
 
 enum {
     STAMP_LEVEL = 5, /* in pixels; a stamp is also at least a zone */
@@ -19,47 +20,78 @@ typedef struct drawing {
     const vivace_int *x, *y;
     const vv_raster *raster;
     vv_nodes *store;
+    unsigned shades; /* for each state */
     int stamp_level;
     vv_directory stamps; /* of pixels, under the key (id, 0) */
     vv_painter painter;  /* for pixels that are smaller than leaves */
 } drawing;
 
-static float density_of(const vv_nodes *store, uint32_t id);
+/* What the store remembers of a node; the second only with more than two states. */
+enum { DENSITY, LOWEST_STATE };
 
-static float measure(const vv_nodes *store, uint32_t id) {
-    if (!(id & VV_LEAF)) {
-        float sum = 0;
-        for (int i = 0; i < 4; i++)
-            sum += density_of(store, vv_node_at(store, id)->quad.child[i]);
-        return VV_MAX(sum / 4, FLT_MIN * 4); /* however sparse, it must show */
-    }
-    const vv_leaf *leaf = vv_leaf_at(store, id);
+static const float *look_of(const vv_nodes *store, uint32_t id);
+
+static void measure_leaf(const vv_nodes *store, const vv_leaf *leaf, float *look) {
     uint64_t words[sizeof *leaf / sizeof(uint64_t)];
     memcpy(words, leaf, sizeof words);
-    unsigned count =
-        vv_nodes_hold_bytes(store) ? 0 : (unsigned)vv_count_bits(words, VV_COUNT(words));
-    for (size_t i = 0; vv_nodes_hold_bytes(store) && i < sizeof leaf->states; i++)
-        count += ((const uint8_t *)words)[i] != 0;
-    return (float)count / (float)(1 << 2 * store->leaf_level);
+    unsigned count = 0;
+    if (vv_nodes_hold_bytes(store)) {
+        uint8_t below = UINT8_MAX; /* to which state 0 wraps round */
+        for (size_t i = 0; i < sizeof leaf->states; i++) {
+            uint8_t state = ((const uint8_t *)words)[i];
+            count += state != 0;
+            below = VV_MIN(below, (uint8_t)(state - 1));
+        }
+        look[LOWEST_STATE] = (float)(below + 1);
+    } else {
+        count = (unsigned)vv_count_bits(words, VV_COUNT(words));
+    }
+    look[DENSITY] = (float)count / (float)(1 << 2 * store->leaf_level);
 }
 
-static inline float density_of(const vv_nodes *store, uint32_t id) {
-    float *known = &store->densities[id >> 31][id & ~VV_LEAF];
-    if (*known == 0 && id != 0)
-        *known = measure(store, id);
-    return *known;
+static void measure_node(const vv_nodes *store, vv_quad quad, float *look) {
+    float sum = 0;
+    float lowest = UINT8_MAX;
+    for (int i = 0; i < 4; i++) {
+        const float *part = look_of(store, quad.child[i]);
+        sum += part[DENSITY];
+        if (vv_nodes_hold_bytes(store) && quad.child[i])
+            look[LOWEST_STATE] = lowest = VV_MIN(lowest, part[LOWEST_STATE]);
+    }
+    look[DENSITY] = VV_MAX(sum / 4, FLT_MIN * 4); /* however sparse, it must show */
+}
+
+static inline const float *look_of(const vv_nodes *store, uint32_t id) {
+    float *look =
+        &store->densities[id >> 31][(size_t)(id & ~VV_LEAF) << vv_nodes_hold_bytes(store)];
+    if (look[DENSITY] != 0 || id == 0)
+        return look;
+    if (id & VV_LEAF)
+        measure_leaf(store, vv_leaf_at(store, id), look);
+    else
+        measure_node(store, vv_node_at(store, id)->quad, look);
+    return look;
+}
+
+/* The value of a pixel that a node takes this share of. */
+VV_INLINE uint8_t pixel_of(const drawing *job, uint32_t id, double share) {
+    const float *look = look_of(job->store, id);
+    uint8_t shade = vv_shade_of(look[DENSITY] * share);
+    return vv_nodes_hold_bytes(job->store)
+               ? vv_tint(job->shades, (unsigned)look[LOWEST_STATE], shade)
+               : shade;
 }
 
 /* Levels count in pixels from here on. */
-static void shade_node(const vv_nodes *store, uint32_t id, int level, uint8_t *to, size_t stride) {
+static void shade_node(const drawing *job, uint32_t id, int level, uint8_t *to, size_t stride) {
     size_t half = (size_t)1 << (level - 1);
     for (size_t i = 0; i < 4; i++) {
-        uint32_t child = vv_node_at(store, id)->quad.child[i];
+        uint32_t child = vv_node_at(job->store, id)->quad.child[i];
         uint8_t *part = to + i / 2 * half * stride + i % 2 * half;
         if (child && level == 1)
-            *part = vv_shade_of(density_of(store, child));
+            *part = pixel_of(job, child, 1);
         else if (child)
-            shade_node(store, child, level - 1, part, stride);
+            shade_node(job, child, level - 1, part, stride);
     }
 }
 
@@ -68,7 +100,8 @@ static void paint_zones(drawing *job, uint32_t id, int side, int x, int y) {
         vv_zone_cells cells;
         cells.planes = job->painter.planes;
         vv_zone_of_node(job->store, id, &cells);
-        (void)vv_paint(&job->painter, x, y, (const uint64_t *)cells.rows, VV_ZONE); /* no memory */
+        (void)vv_paint(&job->painter, x, y, (const uint64_t *)cells.rows,
+                       VV_ZONE); /* cannot fail */
         return;
     }
     for (int i = 0; i < 4 && id != 0; i++)
@@ -91,7 +124,7 @@ static const uint8_t *stamp_of(drawing *job, uint32_t id, int level) {
     if (job->stamps.count == known)
         return stamp;
     if (uses_densities(job)) {
-        shade_node(job->store, id, level, stamp, (size_t)side);
+        shade_node(job, id, level, stamp, (size_t)side);
         return stamp;
     }
     job->painter.raster = (vv_raster){stamp, (size_t)side, side, side, job->raster->shrink};
@@ -107,8 +140,7 @@ static vivace_status draw(drawing *job, uint32_t id, int level, int64_t x, int64
     if (id == 0 || x >= raster->width || y >= raster->height || x + side <= 0 || y + side <= 0)
         return VIVACE_OK;
     if (level <= 0) {
-        double share = 1.0 / (double)(1 << 2 * VV_MIN(-level, 15));
-        uint8_t shade = vv_shade_of(density_of(job->store, id) * share);
+        uint8_t shade = pixel_of(job, id, 1.0 / (double)(1 << 2 * VV_MIN(-level, 15)));
         vv_raster_add(raster, x, y, &shade, 1, 1);
     } else if (level <= job->stamp_level) {
         const uint8_t *stamp = stamp_of(job, id, level);
@@ -169,7 +201,8 @@ static vivace_status draw_root(void *argument) {
 static vivace_status reserve_densities(vv_nodes *store) {
     for (int leaves = 0; leaves < 2; leaves++) {
         size_t count = leaves ? store->leaves.capacity : store->nodes.capacity;
-        float *room = vv_enlarge(store->context, store->densities[leaves], count, sizeof *room);
+        float *room = vv_enlarge(store->context, store->densities[leaves], count,
+                                 sizeof *room << vv_nodes_hold_bytes(store));
         if (!room)
             return VIVACE_NO_MEMORY;
         store->densities[leaves] = room;
@@ -178,17 +211,17 @@ static vivace_status reserve_densities(vv_nodes *store) {
 }
 
 vivace_status vv_render_tree(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
-                             const vv_raster *raster, unsigned planes) {
+                             const vv_raster *raster, unsigned states) {
     vv_context *context = tree->store->context;
-    drawing job = {tree,        x,
-                   y,           raster,
-                   tree->store, .stamp_level = raster->shrink == 0 ? VV_ZONE_SHIFT : STAMP_LEVEL};
+    drawing job = {tree, x, y, raster, tree->store, .shades = vv_shades_per_state(states)};
+    job.stamp_level = raster->shrink == 0 ? VV_ZONE_SHIFT : STAMP_LEVEL;
     job.stamps = (vv_directory){.context = context, .item_size = (size_t)1 << 2 * job.stamp_level};
-    if (uses_densities(&job))
-        VV_TRY(reserve_densities(tree->store));
-    else
-        vv_painter_init(&job.painter, context, raster, planes);
+    int side = 1 << job.stamp_level;
+    vv_raster stamp = {NULL, 0, side, side, raster->shrink};
+    VV_TRY(uses_densities(&job) ? reserve_densities(tree->store)
+                                : vv_painter_init(&job.painter, context, &stamp, states));
     vivace_status status = vv_call_deep(context, tree->level, draw_root, &job);
+    vv_painter_release(&job.painter);
     vv_directory_release(&job.stamps);
     return status;
 }
