@@ -98,6 +98,11 @@ static void a_vast_tree_is_never_unpacked(void **state) {
     assert_ok(universe, vivace_clear(universe, &rect));
     assert_ok(universe, vivace_paste(universe, piece, 0, 0, VIVACE_PASTE_TOGGLE));
     assert_population(universe, "2^196");
+    assert_ok(universe, vivace_set_rule(universe, "LifeHistory"));
+    assert_ok(universe, vivace_paste(universe, piece, 0, 0, VIVACE_PASTE_ERASE));
+    assert_ok(universe, vivace_set_rule(universe, "Life"));
+    assert_ok(universe, vivace_paste(universe, piece, 0, 0, VIVACE_PASTE_TOGGLE));
+    assert_population(universe, "2^196");
 
     assert_ok(universe, vivace_clear(universe, NULL));
     assert_ok(universe, vivace_set_rule(universe, "B3/S23:T100,100"));

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "pattern/tree_edit.h"
+
 void vv_cells_init(vv_cells *cells, vv_context *context, unsigned states) {
     cells->origin_x.size = cells->origin_y.size = 0;
     cells->blocks = vv_blocks_empty(context, states);
@@ -120,7 +122,7 @@ vivace_status vv_cells_restate(vv_cells *cells, unsigned states) {
                        "the pattern has states that the rule lacks: it has only 0 to %u",
                        states - 1);
     if (cells->tree.store && vv_nodes_hold_bytes(cells->tree.store) != (states > 2))
-        VV_TRY(vv_cells_to_blocks(cells));
+        VV_TRY(vv_tree_restate(&cells->tree, cells->blocks.planes, states));
     return vv_blocks_restate(&cells->blocks, states);
 }
 

@@ -183,12 +183,17 @@ static void choose_slide(editing *job) {
     job->top = half - (around_centre.top + 1 - VV_TREE_TOP + place.dy);
 }
 
+static vivace_status turn_root(void *argument) {
+    editing *job = argument;
+    job->piece.store = job->tree->store;
+    return turn(job, &job->piece.root, job->piece.level);
+}
+
 static vivace_status paste_root(void *argument) {
     editing *job = argument;
     vv_tree *tree = job->tree;
     vv_tree *piece = &job->piece;
-    piece->store = tree->store;
-    VV_TRY(turn(job, &piece->root, piece->level));
+    VV_TRY(turn_root(job));
     VV_TRY(vv_tree_trim(piece));
     vv_directory_clear(&job->known);
 
@@ -206,4 +211,22 @@ vivace_status vv_tree_paste(vv_tree *tree, unsigned planes, const vv_tree *piece
                             vv_placement placement) {
     editing job = {tree, .source = piece->store, .piece = *piece, .placement = placement};
     return perform(job, planes, paste_root);
+}
+
+static vivace_status take_root(void *argument) {
+    editing *job = argument;
+    VV_TRY(turn_root(job));
+    *job->tree = job->piece;
+    return VIVACE_OK;
+}
+
+vivace_status vv_tree_restate(vv_tree *tree, unsigned planes, unsigned states) {
+    vv_tree moved;
+    VV_TRY(vv_tree_create(&moved, tree->store->context, states));
+    editing job = {&moved, .source = tree->store, .piece = *tree};
+    vivace_status status = perform(job, planes, take_root);
+    vv_tree_release(status == VIVACE_OK ? tree : &moved);
+    if (status == VIVACE_OK)
+        *tree = moved;
+    return status;
 }

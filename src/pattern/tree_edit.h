@@ -18,3 +18,6 @@ vivace_status vv_tree_crop(vv_tree *tree, unsigned planes, vv_rect rect);
  * after. */
 vivace_status vv_tree_paste(vv_tree *tree, unsigned planes, const vv_tree *piece,
                             vv_placement placement);
+
+/* Moves the cells to a store whose leaves suit this many states, or fails and changes nothing. */
+vivace_status vv_tree_restate(vv_tree *tree, unsigned planes, unsigned states);
