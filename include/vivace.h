@@ -105,7 +105,8 @@ typedef struct vivace_options {
     vivace_simd simd;
     const char *rules_dir; /* where .rule files are, or NULL */
     vivace_progress_fn *progress;
-    void *user; /* passed to `progress` */
+    void *user;              /* passed to `progress` */
+    double progress_seconds; /* from one call of it to the next; 0 means a tenth */
 } vivace_options;
 
 VIVACE_API vivace_options vivace_defaults(void);

@@ -132,6 +132,11 @@ typedef struct journey {
     double start, now, reported; /* on vv_now()'s clock */
 } journey;
 
+static double report_due(const vv_driver *driver, const journey *j) {
+    return j->reported +
+           (driver->progress_seconds > 0 ? driver->progress_seconds : PROGRESS_INTERVAL);
+}
+
 static void note_generation(vv_driver *driver, journey *j) {
     vivace_int left;
     vv_run_left(&j->run, &left);
@@ -142,7 +147,7 @@ static void note_generation(vv_driver *driver, journey *j) {
 static vivace_status run_slice(vv_driver *driver, journey *j) {
     vv_engine *engine = driver->engine;
     double start = j->now;
-    vv_run_allow(&j->run, VV_UNLIMITED, j->reported + PROGRESS_INTERVAL);
+    vv_run_allow(&j->run, VV_UNLIMITED, report_due(driver, j));
     if (!driver->forced)
         vv_auto_plan(&driver->chooser, engine, &j->run, start);
     vivace_status status = engine->type->advance(engine, &j->run);
@@ -166,7 +171,7 @@ static vivace_status run_slice(vv_driver *driver, journey *j) {
 }
 
 static vivace_status report(vv_driver *driver, journey *j) {
-    if (j->now < j->reported + PROGRESS_INTERVAL)
+    if (j->now < report_due(driver, j))
         return VIVACE_OK;
     j->reported = j->now;
     double fraction = j->generations < INFINITY ? 1 - j->left / j->generations : 0;

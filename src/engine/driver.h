@@ -14,6 +14,7 @@ typedef struct vv_driver {
     vv_auto chooser;
     vivace_progress_fn *progress;
     void *user;
+    double progress_seconds; /* 0 for the usual */
 } vv_driver;
 
 /* Brings the cells back to `pattern` and ends the engine. */

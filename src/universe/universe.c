@@ -105,6 +105,7 @@ vivace_status vivace_configure(vivace_universe *universe, const vivace_options *
     driver->chooser.failed = 0; /* the budget may have grown */
     driver->progress = options->progress;
     driver->user = options->user;
+    driver->progress_seconds = options->progress_seconds;
     return VIVACE_OK;
 }
 
