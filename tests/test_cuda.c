@@ -187,31 +187,82 @@ static bool auto_picks_the_gpu(uint64_t generations) {
 
 #ifdef FAKE_GPU
 
-static vivace_status use_every_call(vivace_universe *universe) {
-    vivace_int population;
-    uint8_t cell = 0;
-    vivace_status status = vivace_advance(universe, 9);
-    status = status ? status : vivace_set_cell(universe, 1, 1, 1);
-    status = status ? status : vivace_get_cell(universe, 1, 1, &cell);
-    return status ? status : vivace_population(universe, &population);
+/* Does the same to both, as far as the first gets. Only an advance may fail. */
+static void use_every_call(vivace_universe *universe, vivace_universe *cpu) {
+    for (int round = 1; round <= 3; round++) {
+        uint64_t before = (uint64_t)generation_of(universe);
+        bool failed = vivace_advance(universe, 9) != VIVACE_OK;
+        assert_true(!failed || strstr(vivace_message(universe), "as planned (cu"));
+        assert_in_range(generation_of(universe), failed ? before : before + 9, before + 9);
+        assert_ok(cpu, vivace_advance(cpu, generation_of(universe) - generation_of(cpu)));
+        vivace_rect part = {-round, round, 5, 4};
+        assert_ok(universe, vivace_randomize(universe, part, 0.5, 1));
+        assert_ok(cpu, vivace_randomize(cpu, part, 0.5, 1));
+        if (round == 1 && universe->driver.engine)
+            ((vv_cuda *)universe->driver.engine)->backup.staleness = 1;
+    }
+    assert_same_measures(universe, cpu);
+    assert_same(universe, cpu);
 }
 
-static void test_every_failing_call_is_reported(void **state) {
+static void test_no_failing_call_loses_cells(void **state) {
     (void)state;
     long held = fake_gpu.held;
+    vivace_universe *cpu = universe_with("dense", VIVACE_SIMD_BEST, 1);
     bool reached = true;
     for (long call = 1; reached; call++) {
         vivace_universe *universe = universe_with("cuda", VIVACE_SIMD_BEST, 1);
         start_soup(universe, "B3/S23:T20,20", 0.4);
+        start_soup(cpu, "B3/S23:T20,20", 0.4);
         fake_gpu.failing_call = fake_gpu.calls + call;
-        vivace_status status = use_every_call(universe);
+        use_every_call(universe, cpu);
         reached = fake_gpu.calls >= fake_gpu.failing_call;
         fake_gpu.failing_call = 0;
-        assert_int_equal(status != VIVACE_OK, reached);
-        assert_true(!reached || strstr(vivace_message(universe), "as planned (cu"));
         vivace_destroy(universe);
         assert_int_equal(fake_gpu.held, held);
     }
+    vivace_destroy(cpu);
+}
+
+/* A soup that has run 50 generations on the GPU. */
+static vivace_universe *start_on_gpu(const char *rule) {
+    vivace_universe *universe = universe_with("cuda", VIVACE_SIMD_BEST, 1);
+    start_soup(universe, rule, 0.4);
+    assert_ok(universe, vivace_advance(universe, 50));
+    return universe;
+}
+
+static void test_auto_finishes_on_the_cpu_when_the_gpu_fails(void **state) {
+    (void)state;
+    vivace_universe *universe = start_on_gpu("B34/S34:T300,20");
+    universe->driver.forced = NULL; /* as if `auto` had made the choice */
+    fake_gpu.failing_call = fake_gpu.calls + 2;
+    assert_ok(universe, vivace_advance(universe, 100));
+    assert_string_not_equal(vivace_engine(universe), "cuda");
+    assert_run_matches(universe, "B34/S34:T300,20", 150);
+    vivace_destroy(universe);
+}
+
+static void test_a_cancelled_replay_can_be_resumed(void **state) {
+    (void)state;
+    vivace_universe *universe = start_on_gpu("B34/S34:P30,20");
+    fake_gpu.failing_call = fake_gpu.calls + 1;
+    assert_int_equal(vivace_advance(universe, 1), VIVACE_IO_FAILED);
+    vivace_int population;
+    vivace_cancel(universe);
+    assert_int_equal(vivace_population(universe, &population), VIVACE_CANCELLED);
+    assert_run_matches(universe, "B34/S34:P30,20", 50);
+    vivace_destroy(universe);
+}
+
+static void test_edits_do_not_pile_up(void **state) {
+    (void)state;
+    vivace_universe *universe = start_on_gpu("B3/S23:T20,20");
+    for (int i = 0; i < 400; i++) {
+        assert_ok(universe, vivace_set_cell(universe, 1, 1, 1));
+        assert_in_range(vivace_memory_used(universe), 1, 400000);
+    }
+    vivace_destroy(universe);
 }
 
 static void test_a_wrong_gpu_is_refused(void **state) {
@@ -335,7 +386,10 @@ int main(int argc, char **argv) {
         {"grids of a few chunks", run_trial, NULL, NULL, &small},
         {"grids of many bands", run_trial, NULL, NULL, &tall},
 #ifdef FAKE_GPU
-        cmocka_unit_test(test_every_failing_call_is_reported),
+        cmocka_unit_test(test_no_failing_call_loses_cells),
+        cmocka_unit_test(test_auto_finishes_on_the_cpu_when_the_gpu_fails),
+        cmocka_unit_test(test_a_cancelled_replay_can_be_resumed),
+        cmocka_unit_test(test_edits_do_not_pile_up),
         cmocka_unit_test(test_a_wrong_gpu_is_refused),
         cmocka_unit_test(test_auto_keeps_to_the_cpu_unless_the_gpu_pays),
 #else

@@ -34,6 +34,26 @@ vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks)
     return vv_cells_read(&driver->pattern.cells, rect, blocks);
 }
 
+vivace_status vv_driver_write(vv_driver *driver, vv_rect rect, vv_blocks *blocks) {
+    vv_engine *engine = driver->engine;
+    if (engine) {
+        vv_cycle_release(&driver->chooser.cycle);
+        if (!vv_rect_holds(driver->chooser.surveyed, rect))
+            driver->next = NULL; /* it was chosen for a smaller pattern */
+        vivace_status status = engine->type->write(engine, rect, blocks);
+        if (status != VIVACE_UNSUPPORTED)
+            return status;
+        VV_TRY(vv_driver_rest(driver));
+    }
+    return vv_cells_write(&driver->pattern.cells, rect, blocks);
+}
+
+vivace_status vv_driver_population(vv_driver *driver, vivace_int *population) {
+    if (driver->engine)
+        return driver->engine->type->population(driver->engine, population);
+    return vv_cells_population(&driver->pattern.cells, population);
+}
+
 vivace_status vv_driver_bounds(vv_driver *driver, vivace_box *bounds) {
     vv_engine *engine = driver->engine;
     if (engine)
@@ -74,6 +94,8 @@ static vivace_status start_engine(vv_driver *driver, const vv_engine_type *type,
         vivace_status status = vv_engine_create(driver->context, type, &pattern->rule,
                                                 &pattern->cells, &driver->engine);
         if (status == VIVACE_OK) {
+            if (type->inherit)
+                type->inherit(driver->engine, &pattern->cells.blocks);
             vv_cells_release(&pattern->cells);
             vv_auto_started(&driver->chooser, type, vv_now() - start);
         }
@@ -103,9 +125,11 @@ static vivace_status move_to(vv_driver *driver, const vv_engine_type *type, doub
 /* After an engine has failed in mid-run under `auto`, lets another go on if one can. */
 static vivace_status hand_on(vv_driver *driver, vivace_status failure, double left) {
     vv_auto_lose_track(&driver->chooser);
-    if (driver->forced || failure == VIVACE_CANCELLED ||
-        vv_engine_export(driver->engine, &driver->pattern.cells) != VIVACE_OK)
+    if (driver->forced || failure == VIVACE_CANCELLED)
         return failure;
+    vivace_status status = vv_engine_export(driver->engine, &driver->pattern.cells);
+    if (status != VIVACE_OK)
+        return status == VIVACE_CANCELLED ? status : failure;
     const vv_engine_type *type = driver->engine->type;
     end_engine(driver);
     type = next_best(driver, type, left);

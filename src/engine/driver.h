@@ -29,6 +29,11 @@ const vv_engine_type *vv_driver_engine(const vv_driver *driver);
 /* Adds the cells within `rect` to empty blocks, wherever the cells are. */
 vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks);
 
+/* Replaces the cells within a part of the grid by `blocks`, which may be emptied. */
+vivace_status vv_driver_write(vv_driver *driver, vv_rect rect, vv_blocks *blocks);
+
+vivace_status vv_driver_population(vv_driver *driver, vivace_int *population);
+
 /* In the world's coordinates. */
 vivace_status vv_driver_bounds(vv_driver *driver, vivace_box *bounds);
 

@@ -64,6 +64,9 @@ typedef struct vv_engine_type {
     vivace_status (*load)(vv_engine *engine, const vv_cells *cells);
     void (*release)(vv_engine *engine);
 
+    /* Offers the blocks just loaded, which it may take over and leave empty. Mostly NULL. */
+    void (*inherit)(vv_engine *engine, vv_blocks *blocks);
+
     /* Works on the run until its slice ends. */
     vivace_status (*advance)(vv_engine *engine, vv_run *run);
 

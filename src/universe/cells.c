@@ -69,17 +69,7 @@ static vivace_status apply_edit(vivace_universe *universe, vv_rect rect) {
     rect = vv_rect_meet(rect, grid);
     if (vv_rect_is_empty(rect))
         return VIVACE_OK;
-    vv_engine *engine = universe->driver.engine;
-    if (engine) {
-        vv_cycle_release(&universe->driver.chooser.cycle);
-        if (!vv_rect_holds(universe->driver.chooser.surveyed, rect))
-            universe->driver.next = NULL; /* it was chosen for a smaller pattern */
-        vivace_status status = engine->type->write(engine, rect, edit);
-        if (status != VIVACE_UNSUPPORTED)
-            return status;
-        VV_TRY(vv_driver_rest(&universe->driver));
-    }
-    return vv_cells_write(&universe->driver.pattern.cells, rect, edit);
+    return vv_driver_write(&universe->driver, rect, edit);
 }
 
 /* Applies the edit in transit if making it went well, and clears it either way. */
@@ -141,10 +131,7 @@ vivace_status vivace_set_cell(vivace_universe *universe, int64_t x, int64_t y, u
 }
 
 vivace_status vivace_population(vivace_universe *universe, vivace_int *population) {
-    vv_engine *engine = universe->driver.engine;
-    if (engine)
-        return engine->type->population(engine, population);
-    return vv_cells_population(&universe->driver.pattern.cells, population);
+    return vv_driver_population(&universe->driver, population);
 }
 
 vivace_status vivace_live_population(vivace_universe *universe, vivace_int *population) {

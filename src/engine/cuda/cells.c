@@ -3,7 +3,11 @@
 
 #include "engine/cuda/engine.h"
 
-enum { BLOCK_BYTES = VV_ZONE * sizeof(uint64_t), TALLY_THREADS_PER_PROCESSOR = 512 };
+enum {
+    BLOCK_BYTES = VV_ZONE * sizeof(uint64_t),
+    TALLY_THREADS_PER_PROCESSOR = 512,
+    TALLY_ROWS = 7, /* more for each thread, as all of them queue to add up their results */
+};
 
 static vv_rect grid_of(const vv_cuda *self) {
     return vv_grid_rect(self->engine.rule.grid);
@@ -20,18 +24,24 @@ static vv_corner corner_of(const vv_cuda *self, vv_wide x, vv_wide y) {
     return (vv_corner){(int32_t)(x - grid.left), (int32_t)(y - grid.top)};
 }
 
-static vivace_status take_tally(vv_cuda *self, vv_tally *tally) {
+/* Fills in `tallied`. */
+static vivace_status take_tally(vv_cuda *self) {
+    if (self->tally_holds)
+        return VIVACE_OK;
     vv_context *context = self->engine.context;
     vv_sheet sheet = self->sheet;
     uint64_t threads = (uint64_t)context->gpu->processors * TALLY_THREADS_PER_PROCESSOR;
-    uint64_t rows = vv_divide_up((uint64_t)sheet.height * sheet.chunks, threads);
+    uint64_t rows = vv_divide_up((uint64_t)sheet.height * sheet.chunks, threads) + TALLY_ROWS;
     vv_tally_job job = {sheet, (uint32_t)VV_MIN(rows, sheet.height), self->tally};
-    VV_TRY(vv_gpu_zero(context, self->tally, sizeof *tally));
+    VV_TRY(vv_gpu_zero(context, self->tally, sizeof(vv_tally)));
     VV_TRY(vv_gpu_launch(context, VV_GPU_take_tally, &job, vv_band_threads(&sheet, job.band_rows)));
-    return vv_gpu_download(context, tally, self->tally, sizeof *tally);
+    VV_TRY(vv_gpu_download(context, &self->tallied, self->tally, sizeof(vv_tally)));
+    self->tally_holds = true;
+    return VIVACE_OK;
 }
 
-static vv_rect bounds_in(const vv_cuda *self, vv_tally tally) {
+static vv_rect tallied_bounds(const vv_cuda *self) {
+    vv_tally tally = self->tallied;
     vv_rect grid = grid_of(self);
     return (vv_rect){grid.left + ~tally.not_left, grid.top + ~tally.not_top,
                      grid.left + tally.right, grid.top + tally.bottom};
@@ -60,13 +70,11 @@ static vivace_status receive(vv_cuda *self, vv_rect rect, size_t count, vv_block
     return VIVACE_OK;
 }
 
-vivace_status vv_cuda_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) {
-    vv_cuda *self = (vv_cuda *)engine;
+static vivace_status read_device(vv_cuda *self, vv_rect rect, vv_blocks *blocks) {
     /* Finding the bounds is many times faster than copying empty blocks. */
     if (vv_rect_area(rect) > vv_rect_area(grid_of(self)) / 8 + (1 << 18)) {
-        vv_tally tally;
-        VV_TRY(take_tally(self, &tally));
-        rect = vv_rect_meet(rect, bounds_in(self, tally));
+        VV_TRY(take_tally(self));
+        rect = vv_rect_meet(rect, tallied_bounds(self));
     }
     if (vv_rect_is_empty(rect))
         return VIVACE_OK;
@@ -97,9 +105,9 @@ static vivace_status clear(vv_cuda *self, vv_area area) {
                          (uint64_t)(area.bottom - area.top) * job.chunk_count * VV_CHUNK_WORDS);
 }
 
-vivace_status vv_cuda_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
-    vv_cuda *self = (vv_cuda *)engine;
+static vivace_status write_device(vv_cuda *self, vv_rect rect, const vv_blocks *blocks) {
     self->fresh = 0;
+    self->tally_holds = false;
     VV_TRY(clear(self, area_of(self, rect)));
     size_t count = 0;
     vv_search search = vv_blocks_search(blocks, rect);
@@ -114,19 +122,64 @@ vivace_status vv_cuda_write(vv_engine *engine, vv_rect rect, const vv_blocks *bl
     }
     if (count)
         VV_TRY(send(self, rect, count));
-    return vv_gpu_finish(engine->context);
+    return vv_gpu_finish(self->engine.context);
+}
+
+void vv_cuda_refresh_backup(vv_cuda *self) {
+    if (self->backup.staleness < 1)
+        return;
+    self->backup.staleness = 0;
+    vv_blocks blocks = vv_blocks_empty(self->engine.context, self->engine.rule.states);
+    if (read_device(self, grid_of(self), &blocks) == VIVACE_OK)
+        vv_backup_keep(&self->backup, &self->engine, &blocks);
+    vv_blocks_release(&blocks);
+}
+
+static bool needs_backup(const vv_cuda *self) {
+    return self->engine.context->gpu->error && self->backup.kept;
+}
+
+vivace_status vv_cuda_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) {
+    vv_cuda *self = (vv_cuda *)engine;
+    vivace_status status = read_device(self, rect, blocks);
+    if (!needs_backup(self))
+        return status;
+    VV_TRY(vv_backup_replay(&self->backup));
+    /* The caller's blocks may hold cells already, which the copy's own read does not allow. */
+    vv_blocks found = vv_blocks_empty(engine->context, engine->rule.states);
+    status = vv_driver_read(&self->backup.copy, rect, &found);
+    if (status == VIVACE_OK)
+        status = vv_blocks_paste(blocks, rect, &found);
+    vv_blocks_release(&found);
+    return status;
+}
+
+vivace_status vv_cuda_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
+    vv_cuda *self = (vv_cuda *)engine;
+    vv_cuda_refresh_backup(self);
+    VV_TRY(vv_backup_edit(&self->backup, rect, blocks));
+    vivace_status status = write_device(self, rect, blocks);
+    return needs_backup(self) ? VIVACE_OK : status;
 }
 
 vivace_status vv_cuda_population(vv_engine *engine, vivace_int *population) {
-    vv_tally tally;
-    VV_TRY(take_tally((vv_cuda *)engine, &tally));
-    vv_int_set_wide(population, tally.population);
-    return VIVACE_OK;
+    vv_cuda *self = (vv_cuda *)engine;
+    vivace_status status = take_tally(self);
+    if (status == VIVACE_OK)
+        vv_int_set_wide(population, self->tallied.population);
+    if (status == VIVACE_OK || !needs_backup(self))
+        return status;
+    VV_TRY(vv_backup_replay(&self->backup));
+    return vv_driver_population(&self->backup.copy, population);
 }
 
 vivace_status vv_cuda_bounds(vv_engine *engine, vivace_box *bounds) {
-    vv_tally tally;
-    VV_TRY(take_tally((vv_cuda *)engine, &tally));
-    vv_rect_to_box(bounds_in((vv_cuda *)engine, tally), bounds);
-    return VIVACE_OK;
+    vv_cuda *self = (vv_cuda *)engine;
+    vivace_status status = take_tally(self);
+    if (status == VIVACE_OK)
+        vv_rect_to_box(tallied_bounds(self), bounds);
+    if (status == VIVACE_OK || !needs_backup(self))
+        return status;
+    VV_TRY(vv_backup_replay(&self->backup));
+    return vv_driver_bounds(&self->backup.copy, bounds);
 }

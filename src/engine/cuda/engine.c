@@ -13,6 +13,8 @@ enum {
 /* The most work to queue before waiting for it, which is when a request to cancel is seen. */
 static const double QUEUE_SECONDS = 0.01;
 
+static const double BACKUP_SHARE = 0.01; /* of the time, at most, for copying the cells back */
+
 static const double START_SECONDS = 0.4; /* for the driver, the trial and the exit */
 
 /* The rule's variant of a kernel, given that for Life on a torus. */
@@ -73,8 +75,13 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     return vv_cuda_write(engine, vv_grid_rect(rule->grid), &cells->blocks);
 }
 
+static void inherit(vv_engine *engine, vv_blocks *blocks) {
+    vv_backup_keep(&((vv_cuda *)engine)->backup, engine, blocks);
+}
+
 static void release(vv_engine *engine) {
     vv_cuda *self = (vv_cuda *)engine;
+    vv_backup_release(&self->backup);
     vv_gpu_release(engine->context, self->memory);
     vv_release(engine->context, self->on_host.rows);
 }
@@ -128,14 +135,24 @@ static vivace_status queue(vv_cuda *self, uint64_t generations) {
     return VIVACE_OK;
 }
 
+static double seconds_to_move(const vv_rule *rule) {
+    return 1e-3 + vv_rect_area(vv_grid_rect(rule->grid)) * 40e-12;
+}
+
+/* Generations count only once the device has finished them. */
 static vivace_status advance(vv_engine *engine, vv_run *run) {
-    double launches =
-        QUEUE_SECONDS / vv_cuda_seconds(engine->context->gpu, &engine->rule) / VV_HALO_CELLS;
+    vv_cuda *self = (vv_cuda *)engine;
+    double each = vv_cuda_seconds(engine->context->gpu, &engine->rule);
+    uint64_t most = VV_HALO_CELLS * (1 + (uint64_t)(QUEUE_SECONDS / each / VV_HALO_CELLS));
     while (vv_run_continues(run)) {
-        uint64_t generations = VV_MIN(vv_run_limit(run), VV_HALO_CELLS * (1 + (uint64_t)launches));
-        VV_TRY(queue((vv_cuda *)engine, generations));
+        uint64_t generations = VV_MIN(vv_run_limit(run), most);
+        vv_cuda_refresh_backup(self);
+        self->tally_holds = false;
+        VV_TRY(queue(self, generations));
         VV_TRY(vv_gpu_finish(engine->context));
         vv_run_count(run, generations, QUEUE_SECONDS);
+        vv_backup_age(&self->backup, generations,
+                      (double)generations * each * BACKUP_SHARE / seconds_to_move(&engine->rule));
     }
     return VIVACE_OK;
 }
@@ -144,14 +161,13 @@ static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
                             const vv_survey *survey) {
     if (rule->grid.topology == VV_OPEN || vv_gpu_image_size == 0 || context->gpu_unfit)
         return (vv_forecast){.per_generation = INFINITY};
-    double cells = vv_rect_area(vv_grid_rect(rule->grid));
     /* A call ends with a wait, and a short one still moves the whole sheet through memory. */
     double each = vv_cuda_seconds(context->gpu, rule);
     return (vv_forecast){
         .per_generation = each + (10e-6 + 4 * each) / survey->stride,
-        .to_move = 1e-3 + cells * 40e-12,
+        .to_move = seconds_to_move(rule),
         .to_start = context->gpu ? 0 : START_SECONDS,
-        .bytes = cells / 4,
+        .bytes = vv_rect_area(vv_grid_rect(rule->grid)) / 2, /* two copies, and edits */
         .off_cpu = true,
     };
 }
@@ -162,6 +178,7 @@ const vv_engine_type vv_cuda_engine = {
     .accepts = accepts,
     .load = load,
     .release = release,
+    .inherit = inherit,
     .advance = advance,
     .read = vv_cuda_read,
     .write = vv_cuda_write,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/batch.h"
+#include "engine/cuda/backup.h"
 #include "engine/cuda/gpu.h"
 
 /* Room for some blocks on their way, and for the corner of each. */
@@ -23,10 +24,12 @@ typedef struct vv_cuda {
     vv_sheet sheet;
     uint32_t *spare;
     vv_plan plan;
-    uint32_t fresh; /* generations that a torus's margins will last */
-    vv_tally *tally;
+    uint32_t fresh;           /* generations that a torus's margins will last */
+    vv_tally *tally, tallied; /* on the device, and the host's copy */
+    bool tally_holds;         /* no cell has changed since */
     size_t ferry_blocks;
     vv_ferry on_host, on_device;
+    vv_backup backup;
 } vv_cuda;
 
 /* The threads of a kernel that takes a chunk of a band each. */
@@ -57,6 +60,10 @@ vivace_status vv_cuda_trial(vv_context *context, const vv_rule *rule);
 
 /* ---- cells.c ---- */
 
+/* Replaces the backup's copy if it is stale. Without memory, the old one must serve. */
+void vv_cuda_refresh_backup(vv_cuda *self);
+
+/* Once the device has failed, these answer from the backup. */
 vivace_status vv_cuda_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
 vivace_status vv_cuda_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks);
 vivace_status vv_cuda_population(vv_engine *engine, vivace_int *population);
