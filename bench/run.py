@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import cluster
+import features
 import golly
 from timing import (
     BUILD,
@@ -90,8 +91,7 @@ def jobs() -> None:
 
 def files() -> None:
     heading("Files and start-up", "Job", "bgolly ms", "vivace ms", "Lead", "vivace MB/s")
-    glider = scratch("glider.rle")
-    glider.write_text("x = 3, y = 3\nbo$2bo$3o!\n")
+    glider = features.glider()
     large, copy = soup(8192, "B3/S23"), scratch("copy.rle")
     megabytes = large.stat().st_size / 1e6
     start = [bgolly(glider, 4), vivace(glider, "-n", 4)]
@@ -189,6 +189,10 @@ TABLES: dict[str, Callable[[], None]] = {
     "golly": golly.table,
     "dense": program("dense"),
     "files": files,
+    "formats": features.formats,
+    "series": features.series,
+    "calls": features.calls,
+    "engines": features.engines,
     "memory": memory,
     "choice": choice,
     "census": census,
