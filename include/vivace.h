@@ -126,7 +126,8 @@ VIVACE_API const char *vivace_message(const vivace_universe *universe);
 /* The engines in this build, counted from 0; NULL past the last. */
 VIVACE_API const char *vivace_engine_name(size_t index);
 
-/* The engine that holds the pattern or, before the first advance, the one that would start. */
+/* The engine that holds the pattern. Until an advance has chosen one, this is the option's value,
+ * or under "auto" it is "hash" for a tree. */
 VIVACE_API const char *vivace_engine(const vivace_universe *universe);
 
 /* The instruction set in use; never VIVACE_SIMD_BEST. */
@@ -236,14 +237,16 @@ VIVACE_API bool vivace_grid(const vivace_universe *universe, vivace_rect *grid);
 /* ---- Copying and rearranging ------------------------------------------------------------- */
 
 /* Replaces the pattern, rule, generation and comments by those of `from`; the options stay. Only
- * the cells in `within` are taken, and they keep their place; with NULL all are. `from` may be
- * `universe`, which crops it. In these calls, time and memory follow the pattern's stored size, so
- * a large HashLife tree stays a tree, and the message of a failure is that of `universe`. */
+ * the cells in `within` are taken, or all if it is NULL, and they keep their place. `from` may be
+ * `universe`, which crops it.
+ *
+ * In these calls, time and memory follow the stored size of a pattern: a HashLife tree stays a
+ * tree. The message of a failure is that of `universe`. */
 VIVACE_API vivace_status vivace_copy(vivace_universe *universe, vivace_universe *from,
                                      const vivace_rect *within);
 
 /* Whether the two have the same rule, and the same cells in the same place. Generation, comments
- * and options play no part. It needs room for a copy of each. */
+ * and options play no part. Each needs room for a copy of its cells. */
 VIVACE_API vivace_status vivace_equal(vivace_universe *universe, vivace_universe *other,
                                       bool *equal);
 
@@ -262,8 +265,8 @@ typedef enum vivace_turn {
     VIVACE_SWAP_XY_FLIPPED /* (-y, -x) */
 } vivace_turn;
 
-/* Turns the whole pattern, and then moves it by (dx, dy). States stay as they are. It must lie
- * within 64-bit coordinates before and after, and on its grid. */
+/* Turns the whole pattern, and then moves it by (dx, dy). States stay as they are. It must end
+ * up on its grid. */
 VIVACE_API vivace_status vivace_transform(vivace_universe *universe, vivace_turn turn, int64_t dx,
                                           int64_t dy);
 
@@ -274,8 +277,8 @@ typedef enum vivace_paste_mode {
     VIVACE_PASTE_ERASE     /* makes it 0 */
 } vivace_paste_mode;
 
-/* Pastes the cells of `from`, moved by (dx, dy), under the same limits. Its rule plays no part, but
- * a state that the rule of `universe` lacks is refused. The two may be the same. */
+/* Pastes the cells of `from`, moved by (dx, dy). Its rule plays no part, but a state or a place
+ * that the rule of `universe` lacks is refused. The two may be the same. */
 VIVACE_API vivace_status vivace_paste(vivace_universe *universe, vivace_universe *from, int64_t dx,
                                       int64_t dy, vivace_paste_mode mode);
 

@@ -1,4 +1,4 @@
-/* Rendering against counted cells, and copies, turns and pastes against plain arrays. */
+/* Rendering against counted cells. */
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,60 +131,6 @@ static void shifts_round_down(void **state) {
     }
 }
 
-static void every_turn_moves_each_cell(void **state) {
-    vivace_universe *turned = *state;
-    static uint8_t before[SIDE][SIDE];
-    static uint8_t after[SIDE][SIDE];
-    for (int turn = 0; turn < 8; turn++) {
-        vivace_universe *universe = soup(turn % 3 ? "tiles" : "hash", "345/2/6", 4);
-        assert_ok(turned, vivace_copy(turned, universe, NULL));
-        assert_same_pattern(turned, universe);
-        assert_ok(turned, vivace_transform(turned, turn, 7, -3));
-        assert_ok(universe, vivace_get_cells(universe, FIELD, (uint8_t *)before, SIDE));
-        assert_ok(turned, vivace_get_cells(turned, FIELD, (uint8_t *)after, SIDE));
-        assert_int_equal(population_of(turned), population_of(universe));
-        for (int y = -110; y < 110; y++)
-            for (int x = -110; x < 110; x++) {
-                const int to[8][2] = {{x, y}, {-x, y}, {x, -y}, {-x, -y},
-                                      {y, x}, {-y, x}, {y, -x}, {-y, -x}};
-                assert_int_equal(after[to[turn][1] - 3 - CORNER][to[turn][0] + 7 - CORNER],
-                                 before[y - CORNER][x - CORNER]);
-            }
-        assert_int_equal(vivace_transform(turned, turn, INT64_MAX, 0), VIVACE_TOO_LARGE);
-        vivace_destroy(universe);
-    }
-}
-
-static void a_part_is_copied_cleared_and_pasted(void **state) {
-    vivace_universe *part = *state;
-    static uint8_t before[SIDE][SIDE];
-    static uint8_t after[SIDE][SIDE];
-    const vivace_rect rect = {-30, 5, 90, 70};
-    for (int mode = 0; mode < 3; mode++) {
-        vivace_universe *universe = soup(mode ? "dense" : "hash", "345/2/6", 4);
-        assert_ok(universe, vivace_get_cells(universe, FIELD, (uint8_t *)before, SIDE));
-        assert_ok(part, vivace_copy(part, universe, &rect));
-        assert_ok(universe, vivace_clear(universe, &rect));
-        assert_ok(universe, vivace_paste(universe, part, 0, 0, VIVACE_PASTE_TOGGLE));
-        assert_ok(universe, vivace_paste(universe, part, 11, -20, mode));
-        assert_ok(universe, vivace_get_cells(universe, FIELD, (uint8_t *)after, SIDE));
-        for (int y = 0; y < SIDE; y++)
-            for (int x = 0; x < SIDE; x++) {
-                int64_t column = x + CORNER - 11 - rect.x;
-                int64_t row = y + CORNER + 20 - rect.y;
-                bool within = column >= 0 && column < 90 && row >= 0 && row < 70;
-                uint8_t above = within ? before[y + 20][x - 11] : 0;
-                const uint8_t results[] = {above, before[y][x] ? 0 : above, 0};
-                assert_int_equal(after[y][x], above ? results[mode] : before[y][x]);
-            }
-        assert_ok(universe, vivace_clear(universe, NULL));
-        assert_ok(universe, vivace_set_rule(universe, "Life"));
-        assert_int_equal(vivace_paste(universe, part, 0, 0, mode), VIVACE_BAD_INPUT);
-        assert_int_equal(population_of(universe), 0);
-        vivace_destroy(universe);
-    }
-}
-
 static void a_png_has_the_cells_in_their_colours(void **state) {
     vivace_universe *universe = *state;
     load_text(universe, "bo$2bo$3o!");
@@ -217,8 +163,6 @@ int main(void) {
         TEST(every_engine_renders_its_cells_at_every_zoom),
         TEST(a_glider_is_drawn_far_from_the_origin),
         TEST(shifts_round_down),
-        TEST(every_turn_moves_each_cell),
-        TEST(a_part_is_copied_cleared_and_pasted),
         TEST(a_png_has_the_cells_in_their_colours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

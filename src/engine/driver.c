@@ -71,11 +71,6 @@ static const vv_engine_type *first_engine(const vv_driver *driver, double genera
                          &driver->pattern.cells, generations);
 }
 
-const vv_engine_type *vv_driver_engine(const vv_driver *driver) {
-    const vv_engine_type *type = driver->engine ? driver->engine->type : first_engine(driver, 1);
-    return type ? type : &vv_tiles_engine;
-}
-
 /* The engine to try after one has failed, or NULL with that failure's message kept. */
 static const vv_engine_type *next_best(vv_driver *driver, const vv_engine_type *failed,
                                        double left) {

@@ -23,9 +23,6 @@ vivace_status vv_driver_rest(vv_driver *driver);
 /* Ends the engine, and drops the cells that it holds. */
 void vv_driver_drop(vv_driver *driver);
 
-/* The engine that holds the cells, or the one that the next advance starts with. */
-const vv_engine_type *vv_driver_engine(const vv_driver *driver);
-
 /* Adds the cells within `rect` to empty blocks, wherever the cells are. */
 vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks);
 

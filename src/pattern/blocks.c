@@ -19,6 +19,24 @@ uint64_t *vv_blocks_touch(vv_blocks *blocks, vv_key zone) {
     return id ? vv_block(blocks, id) : NULL;
 }
 
+/* Rows of a patch that lie in one row of zones, and so in two blocks side by side. */
+typedef struct piece {
+    int done, count; /* rows before it, and in it */
+    int top;         /* its first word in a block */
+    vv_key west, east;
+} piece;
+
+/* Starts from a zeroed piece. */
+VV_INLINE bool next_piece(unsigned plane, vv_wide x, vv_wide y, int height, piece *p) {
+    p->done += p->count;
+    int top = (int)((y + p->done) & (VV_ZONE - 1));
+    p->count = VV_MIN(height - p->done, VV_ZONE - top);
+    p->top = top + (int)plane * VV_ZONE;
+    p->west = vv_zone_of(x, y + p->done);
+    p->east = (vv_key){p->west.x + 1, p->west.y};
+    return p->count > 0;
+}
+
 void vv_blocks_get_plane(const vv_blocks *blocks, unsigned plane, vv_wide x, vv_wide y,
                          uint64_t *rows, int height) {
     if (blocks->directory.count == 0) {
@@ -26,17 +44,12 @@ void vv_blocks_get_plane(const vv_blocks *blocks, unsigned plane, vv_wide x, vv_
         return;
     }
     int shift = (int)(x & (VV_ZONE - 1));
-    for (int done = 0, count; done < height; done += count) {
-        int top = (int)((y + done) & (VV_ZONE - 1));
-        count = VV_MIN(height - done, VV_ZONE - top);
-        top += (int)plane * VV_ZONE;
-        vv_key zone = vv_zone_of(x, y + done);
-        vv_key next = {zone.x + 1, zone.y};
-        const uint64_t *west = vv_block(blocks, vv_directory_find(&blocks->directory, zone));
+    for (piece p = {0}; next_piece(plane, x, y, height, &p);) {
+        const uint64_t *west = vv_block(blocks, vv_directory_find(&blocks->directory, p.west));
         const uint64_t *east =
-            vv_block(blocks, shift ? vv_directory_find(&blocks->directory, next) : 0);
-        for (int i = 0; i < count; i++)
-            rows[done + i] = west[top + i] >> shift | east[top + i] << (-shift & 63);
+            vv_block(blocks, shift ? vv_directory_find(&blocks->directory, p.east) : 0);
+        for (int i = 0; i < p.count; i++)
+            rows[p.done + i] = west[p.top + i] >> shift | east[p.top + i] << (-shift & 63);
     }
 }
 
@@ -59,15 +72,10 @@ static vivace_status add_rows(vv_blocks *blocks, vv_key zone, int top, const uin
 vivace_status vv_blocks_add_plane(vv_blocks *blocks, unsigned plane, vv_wide x, vv_wide y,
                                   const uint64_t *rows, int height) {
     int shift = (int)(x & (VV_ZONE - 1));
-    for (int done = 0, count; done < height; done += count) {
-        int top = (int)((y + done) & (VV_ZONE - 1));
-        count = VV_MIN(height - done, VV_ZONE - top);
-        top += (int)plane * VV_ZONE;
-        vv_key zone = vv_zone_of(x, y + done);
-        vv_key next = {zone.x + 1, zone.y};
-        VV_TRY(add_rows(blocks, zone, top, rows + done, count, shift, 0));
+    for (piece p = {0}; next_piece(plane, x, y, height, &p);) {
+        VV_TRY(add_rows(blocks, p.west, p.top, rows + p.done, p.count, shift, 0));
         if (shift)
-            VV_TRY(add_rows(blocks, next, top, rows + done, count, 0, VV_ZONE - shift));
+            VV_TRY(add_rows(blocks, p.east, p.top, rows + p.done, p.count, 0, VV_ZONE - shift));
     }
     return VIVACE_OK;
 }
@@ -95,6 +103,36 @@ vivace_status vv_blocks_paste(vv_blocks *blocks, vv_rect rect, const vv_blocks *
     for (uint32_t id; (id = vv_search_next(&targets));) {
         uint32_t source = vv_directory_find(&from->directory, blocks->directory.keys[id]);
         copy_cells(blocks, id, rect, source ? vv_block(from, source) : vv_block(blocks, 0));
+    }
+    return VIVACE_OK;
+}
+
+vivace_status vv_blocks_move(vv_blocks *blocks, const vv_blocks *from, vv_motion motion) {
+    for (uint32_t id = 1; id < from->directory.end; id++) {
+        vv_rect zone = vv_rect_after(vv_block_rect(from, id), motion);
+        for (unsigned plane = 0; plane < from->planes; plane++) {
+            uint64_t rows[VV_ZONE];
+            memcpy(rows, vv_block(from, id) + (size_t)plane * VV_ZONE, sizeof rows);
+            vv_turn_rows(rows, VV_ZONE, motion.turn);
+            VV_TRY(vv_blocks_add_plane(blocks, plane, zone.left, zone.top, rows, VV_ZONE));
+        }
+    }
+    return VIVACE_OK;
+}
+
+vivace_status vv_blocks_overlay(vv_blocks *blocks, const vv_blocks *above, vivace_paste_mode mode) {
+    for (uint32_t id = 1; id < above->directory.end; id++) {
+        uint32_t twin = vv_directory_add(&blocks->directory, above->directory.keys[id]);
+        if (!twin)
+            return VIVACE_NO_MEMORY;
+        uint64_t merged[2][VV_ZONE];
+        const uint64_t *pasted = vv_block_occupied(above, id, merged[0]);
+        const uint64_t *beneath = vv_block_occupied(blocks, twin, merged[1]);
+        const uint64_t *from = vv_block(above, id);
+        uint64_t *to = vv_block(blocks, twin);
+        for (size_t i = 0; i < (size_t)blocks->planes * VV_ZONE; i++)
+            to[i] = (to[i] & ~pasted[i % VV_ZONE]) |
+                    (from[i] & vv_paste_lands(mode, beneath[i % VV_ZONE]));
     }
     return VIVACE_OK;
 }

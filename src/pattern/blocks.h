@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/directory.h"
+#include "pattern/turn.h"
 
 enum { VV_ZONE_SHIFT = 6, VV_ZONE = 1 << VV_ZONE_SHIFT };
 
@@ -62,6 +63,17 @@ static inline vivace_status vv_blocks_add_patch(vv_blocks *blocks, vv_wide x, vv
 /* Makes the cells of `rect` equal to those that `from`, with as many planes, has there. Changes
  * nothing on failure. */
 vivace_status vv_blocks_paste(vv_blocks *blocks, vv_rect rect, const vv_blocks *from);
+
+/* Gives empty blocks the cells of others, with as many planes, after a motion. */
+vivace_status vv_blocks_move(vv_blocks *blocks, const vv_blocks *from, vv_motion motion);
+
+/* Where a pasted cell keeps its state, given where there is one beneath it. Elsewhere it is 0. */
+static inline uint64_t vv_paste_lands(vivace_paste_mode mode, uint64_t beneath) {
+    return mode == VIVACE_PASTE_OVER ? UINT64_MAX : mode == VIVACE_PASTE_TOGGLE ? ~beneath : 0;
+}
+
+/* Pastes the cells of `above`, with as many planes. A failure may leave some of them pasted. */
+vivace_status vv_blocks_overlay(vv_blocks *blocks, const vv_blocks *above, vivace_paste_mode mode);
 
 /* The cells of a block whose state is not 0. `merged` is room for them. */
 const uint64_t *vv_block_occupied(const vv_blocks *blocks, uint32_t id, uint64_t merged[VV_ZONE]);

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "pattern/tree_edit.h"
-
 void vv_cells_init(vv_cells *cells, vv_context *context, unsigned states) {
     cells->origin_x.size = cells->origin_y.size = 0;
     cells->blocks = vv_blocks_empty(context, states);
@@ -15,20 +13,68 @@ void vv_cells_release(vv_cells *cells) {
     vv_tree_release(&cells->tree);
 }
 
-vivace_status vv_cells_to_tree(vv_cells *cells) {
-    if (cells->tree.store)
+static vv_context *context_of(const vv_cells *cells) {
+    return cells->blocks.directory.context;
+}
+
+/* Shares the cells' tree, or builds one. Leaves no tree on failure. */
+static vivace_status tree_of(const vv_cells *cells, vv_context *context, vv_tree *tree) {
+    if (cells->tree.store) {
+        *tree = vv_tree_share(&cells->tree);
         return VIVACE_OK;
-    vivace_status status =
-        vv_tree_create(&cells->tree, cells->blocks.directory.context, 1U << cells->blocks.planes);
-    if (status == VIVACE_OK)
-        status = vv_tree_build(&cells->tree, &cells->blocks, &cells->origin_x, &cells->origin_y);
-    if (status != VIVACE_OK) {
-        vv_tree_release(&cells->tree);
-        return status;
     }
-    vv_blocks_release(&cells->blocks);
+    VV_TRY(vv_tree_create(tree, context, 1U << cells->blocks.planes));
+    vivace_status status = vv_tree_build(tree, &cells->blocks, &cells->origin_x, &cells->origin_y);
+    if (status != VIVACE_OK)
+        vv_tree_release(tree);
+    return status;
+}
+
+/* Leaves no tree on failure. */
+static vivace_status move_to_new_tree(vv_tree *tree, vv_context *context, unsigned states,
+                                      const vv_tree *from, vv_motion motion) {
+    VV_TRY(vv_tree_create(tree, context, states));
+    vivace_status status = vv_tree_move(tree, from, motion);
+    if (status != VIVACE_OK)
+        vv_tree_release(tree);
+    return status;
+}
+
+vivace_status vv_cells_to_tree(vv_cells *cells) {
+    vv_tree tree;
+    VV_TRY(tree_of(cells, context_of(cells), &tree));
+    vv_cells_release(cells);
+    cells->tree = tree;
     cells->origin_x.size = cells->origin_y.size = 0;
     return VIVACE_OK;
+}
+
+vivace_status vv_cells_move(vv_cells *cells, const vv_cells *from, vv_motion motion) {
+    if (vv_cells_are_plain(from) &&
+        vv_rect_holds(VV_WITHIN_REACH, vv_rect_after(vv_blocks_bounds(&from->blocks), motion)))
+        return vv_blocks_move(&cells->blocks, &from->blocks, motion);
+    vv_tree tree;
+    VV_TRY(tree_of(from, context_of(cells), &tree));
+    vivace_status status = move_to_new_tree(&cells->tree, context_of(cells),
+                                            1U << cells->blocks.planes, &tree, motion);
+    vv_tree_release(&tree);
+    return status;
+}
+
+vivace_status vv_cells_equal(const vv_cells *a, const vv_cells *b, bool *equal) {
+    if (vv_cells_are_plain(a) && vv_cells_are_plain(b)) {
+        *equal = vv_blocks_equal(&a->blocks, &b->blocks);
+        return VIVACE_OK;
+    }
+    vv_tree trees[2] = {0};
+    vivace_status status = tree_of(a, context_of(a), &trees[0]);
+    if (status == VIVACE_OK)
+        status = tree_of(b, context_of(a), &trees[1]);
+    if (status == VIVACE_OK)
+        status = vv_tree_equal(context_of(a), &trees[0], &trees[1], equal);
+    vv_tree_release(&trees[0]);
+    vv_tree_release(&trees[1]);
+    return status;
 }
 
 /* Turns a pattern's left or top into an origin that has all of its `length` within reach. */
@@ -118,11 +164,15 @@ vivace_status vv_cells_restate(vv_cells *cells, unsigned states) {
     if (states < 1U << cells->blocks.planes)
         VV_TRY(vv_cells_count_states(cells, &lacking, &count));
     if (count.size != 0)
-        return VV_FAIL(cells->blocks.directory.context, VIVACE_BAD_INPUT,
+        return VV_FAIL(context_of(cells), VIVACE_BAD_INPUT,
                        "the pattern has states that the rule lacks: it has only 0 to %u",
                        states - 1);
-    if (cells->tree.store && vv_nodes_hold_bytes(cells->tree.store) != (states > 2))
-        VV_TRY(vv_tree_restate(&cells->tree, cells->blocks.planes, states));
+    if (cells->tree.store && vv_nodes_hold_bytes(cells->tree.store) != (states > 2)) {
+        vv_tree tree;
+        VV_TRY(move_to_new_tree(&tree, context_of(cells), states, &cells->tree, (vv_motion){0}));
+        vv_tree_release(&cells->tree);
+        cells->tree = tree;
+    }
     return vv_blocks_restate(&cells->blocks, states);
 }
 
@@ -141,7 +191,7 @@ vivace_status vv_cells_put_on(vv_cells *cells, vv_grid grid) {
         VV_TRY(cells->origin_x.size || cells->origin_y.size ? vv_cells_to_tree(cells) : VIVACE_OK);
         return vv_cells_to_blocks(cells);
     }
-    return VV_FAIL(cells->blocks.directory.context, VIVACE_BAD_INPUT,
+    return VV_FAIL(context_of(cells), VIVACE_BAD_INPUT,
                    "the pattern has cells outside the grid of %" PRId64 "x%" PRId64, grid.width,
                    grid.height);
 }

@@ -26,6 +26,17 @@ void vv_cells_release(vv_cells *cells);
 vivace_status vv_cells_to_tree(vv_cells *cells);
 vivace_status vv_cells_to_blocks(vv_cells *cells);
 
+/* Gives empty cells, for as many states, those of `from` after a motion. A tree stays a tree. */
+vivace_status vv_cells_move(vv_cells *cells, const vv_cells *from, vv_motion motion);
+
+/* The two are for as many states. Only cells in different forms need memory, which is `a`'s. */
+vivace_status vv_cells_equal(const vv_cells *a, const vv_cells *b, bool *equal);
+
+/* Whether they are blocks in the world's own coordinates. */
+static inline bool vv_cells_are_plain(const vv_cells *cells) {
+    return !cells->tree.store && cells->origin_x.size == 0 && cells->origin_y.size == 0;
+}
+
 /* Adds the cells within `rect` to empty blocks. */
 vivace_status vv_cells_read(const vv_cells *cells, vv_rect rect, vv_blocks *blocks);
 

@@ -14,4 +14,9 @@ typedef struct vv_pattern {
 
 /* An empty Life pattern at generation 0. Allocates nothing. */
 void vv_pattern_init(vv_pattern *pattern, vv_context *context);
+
+/* The same without a rule, which takes longer to make than a small pattern does to copy. */
+void vv_pattern_init_blank(vv_pattern *pattern, vv_context *context);
+
+/* Leaves it blank. */
 void vv_pattern_release(vv_pattern *pattern);

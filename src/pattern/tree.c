@@ -1,5 +1,7 @@
 #include "pattern/tree.h"
 
+#include <string.h>
+
 #include "base/pool.h"
 
 vivace_status vv_tree_create(vv_tree *tree, vv_context *context, unsigned states) {
@@ -12,48 +14,20 @@ vv_tree vv_tree_share(const vv_tree *tree) {
     return *tree;
 }
 
-typedef struct copying {
-    const vv_tree *from;
-    vv_tree *to;
-    vv_directory twins; /* new ids, under the key (old id, 0) */
-} copying;
-
-static vivace_status copy_node(copying *job, uint32_t id, uint32_t *twin) {
-    uint32_t entry = vv_directory_find(&job->twins, (vv_key){id, 0});
-    *twin = entry ? *(const uint32_t *)vv_directory_item(&job->twins, entry) : 0;
-    if (id == 0 || entry)
-        return VIVACE_OK;
-    if (id & VV_LEAF) {
-        VV_TRY(vv_nodes_leaf(job->to->store, vv_leaf_at(job->from->store, id), twin));
-    } else {
-        vv_quad quad = vv_node_at(job->from->store, id)->quad;
-        for (int i = 0; i < 4; i++)
-            VV_TRY(copy_node(job, quad.child[i], &quad.child[i]));
-        VV_TRY(vv_nodes_join(job->to->store, quad, twin));
-    }
-    if (!(entry = vv_directory_add(&job->twins, (vv_key){id, 0})))
-        return VIVACE_NO_MEMORY;
-    *(uint32_t *)vv_directory_item(&job->twins, entry) = *twin;
-    return VIVACE_OK;
-}
-
-static vivace_status copy_root(void *argument) {
-    copying *job = argument;
-    return copy_node(job, job->from->root, &job->to->root);
-}
-
-vivace_status vv_tree_copy(vv_tree *copy, vv_context *context, const vv_tree *tree) {
-    VV_TRY(vv_tree_create(copy, context, vv_nodes_hold_bytes(tree->store) ? 256 : 2));
-    copy->level = tree->level;
-    copying job = {tree, copy, {.context = context, .item_size = sizeof(uint32_t)}};
-    vivace_status status = vv_call_deep(context, tree->level, copy_root, &job);
-    vv_directory_release(&job.twins);
-    return status;
-}
-
 void vv_tree_release(vv_tree *tree) {
     vv_nodes_drop(tree->store);
     tree->store = NULL;
+}
+
+vv_quad vv_tree_descend(const vv_nodes *store, vv_quad window, int right, int down) {
+    vv_quad lower;
+    for (int i = 0; i < 4; i++) {
+        int x = right + i % 2;
+        int y = down + i / 2;
+        lower.child[i] =
+            vv_node_at(store, window.child[y / 2 * 2 + x / 2])->quad.child[y % 2 * 2 + x % 2];
+    }
+    return lower;
 }
 
 /* Quadrant i touches the centre with its own quadrant VV_QUAD_SE - i. */
@@ -99,4 +73,47 @@ vivace_status vv_tree_trim(vv_tree *tree) {
     VV_TRY(vv_nodes_join(tree->store, vv_tree_core(tree, &level), &tree->root));
     tree->level = level;
     return VIVACE_OK;
+}
+
+typedef struct comparison {
+    const vv_nodes *stores[2];
+    vv_quad roots[2];
+    vv_directory seen; /* pairs of ids; the first that differs ends the walk */
+    bool equal;
+} comparison;
+
+static vivace_status compare_quads(comparison *job, vv_quad ours, vv_quad theirs) {
+    for (int i = 0; i < 4 && job->equal; i++) {
+        uint32_t a = ours.child[i];
+        uint32_t b = theirs.child[i];
+        if (a == 0 || b == 0) {
+            job->equal = a == b;
+        } else if (a & VV_LEAF) {
+            job->equal = memcmp(vv_leaf_at(job->stores[0], a)->rows,
+                                vv_leaf_at(job->stores[1], b)->rows, sizeof(vv_leaf)) == 0;
+        } else if (!vv_directory_find(&job->seen, (vv_key){a, b})) {
+            if (!vv_directory_add(&job->seen, (vv_key){a, b}))
+                return VIVACE_NO_MEMORY;
+            VV_TRY(compare_quads(job, vv_node_at(job->stores[0], a)->quad,
+                                 vv_node_at(job->stores[1], b)->quad));
+        }
+    }
+    return VIVACE_OK;
+}
+
+static vivace_status compare_roots(void *argument) {
+    comparison *job = argument;
+    return compare_quads(job, job->roots[0], job->roots[1]);
+}
+
+vivace_status vv_tree_equal(vv_context *context, const vv_tree *a, const vv_tree *b, bool *equal) {
+    unsigned levels[2];
+    comparison job = {{a->store, b->store},
+                      {vv_tree_core(a, &levels[0]), vv_tree_core(b, &levels[1])},
+                      .seen = {.context = context}};
+    job.equal = levels[0] == levels[1];
+    vivace_status status = vv_call_deep(context, levels[0], compare_roots, &job);
+    vv_directory_release(&job.seen);
+    *equal = job.equal;
+    return status;
 }

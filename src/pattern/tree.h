@@ -7,11 +7,13 @@
 
 #include "pattern/blocks.h"
 #include "pattern/nodes.h"
+#include "pattern/turn.h"
 
 enum {
     VV_TREE_TOP = 1,                     /* the y at which the southern quadrants start */
     VV_LEAST_TREE_LEVEL = 7,             /* so that a root's quadrants are at least zones */
     VV_MAX_TREE_LEVEL = VIVACE_INT_BITS, /* of a file; running may add a few */
+    VV_WIDE_LEVEL = 70, /* a node of this level is wider than VV_EVERYWHERE, and fits a vv_wide */
 };
 
 typedef struct vv_tree {
@@ -25,9 +27,6 @@ vivace_status vv_tree_create(vv_tree *tree, vv_context *context, unsigned states
 
 vv_tree vv_tree_share(const vv_tree *tree);
 
-/* The same cells in a new store, without futures. Release the copy even after a failure. */
-vivace_status vv_tree_copy(vv_tree *copy, vv_context *context, const vv_tree *tree);
-
 /* Leaves `store` NULL, and accepts that. */
 void vv_tree_release(vv_tree *tree);
 
@@ -39,6 +38,23 @@ vv_quad vv_tree_core(const vv_tree *tree, unsigned *level);
 
 /* Takes off empty borders. */
 vivace_status vv_tree_trim(vv_tree *tree);
+
+/* From two by two nodes to two by two of their children, which start 0 to 2 right and down. */
+vv_quad vv_tree_descend(const vv_nodes *store, vv_quad window, int right, int down);
+
+static inline vv_rect vv_quadrant_of(vv_rect square, int i) {
+    vv_wide half = (square.right - square.left) / 2;
+    return vv_rect_at(square.left + i % 2 * half, square.top + i / 2 * half, half, half);
+}
+
+/* The two have the same kind of leaves. */
+vivace_status vv_tree_equal(vv_context *context, const vv_tree *a, const vv_tree *b, bool *equal);
+
+/* ---- tree_move.c ---- */
+
+/* Gives an empty tree the cells of another, without futures. The stores may be the same. If their
+ * kinds of leaves differ, the motion must be none and the states only 0 and 1. */
+vivace_status vv_tree_move(vv_tree *to, const vv_tree *from, vv_motion motion);
 
 /* ---- tree_measure.c: in time that follows the distinct nodes ---- */
 
@@ -54,17 +70,31 @@ vivace_status vv_tree_count_zones(const vv_tree *tree, double *zones);
 
 /* ---- tree_blocks.c: the blocks' cell (0, 0) is at (x, y), whose parts are multiples of 64 ---- */
 
+/* An empty directory for the ids of nodes, each under its place in units of its own side. */
+static inline vv_directory vv_tree_squares(vv_context *context) {
+    return (vv_directory){.context = context, .item_size = sizeof(vv_quad)};
+}
+
+/* Gives an empty tree such nodes of one level, and leaves anything in the directory. */
+vivace_status vv_tree_assemble(vv_tree *tree, vv_directory *squares, unsigned level,
+                               const vivace_int *x, const vivace_int *y);
+
 /* Gives an empty tree these cells. */
 vivace_status vv_tree_build(vv_tree *tree, const vv_blocks *blocks, const vivace_int *x,
                             const vivace_int *y);
-
-/* From two by two nodes to two by two of their children, which start 0 or 1 right and down. */
-vv_quad vv_tree_descend(const vv_nodes *store, vv_quad window, int right, int down);
 
 /* Adds the cells within `rect`, in the blocks' coordinates. */
 vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
                            vv_rect rect, vv_blocks *blocks);
 
-/* Replaces the cells within `rect` by those of blocks at (0, 0), or fails and changes none.
- * If the store has no other user, this may collect it. */
+/* ---- tree_edit.c: these fail and change no cell, and may collect a store with no other user ----
+ */
+
+/* Replaces the cells within `rect` by those of blocks at (0, 0). */
 vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks);
+
+/* Pastes the cells of a tree with the same kind of leaves, in another store. */
+vivace_status vv_tree_paste(vv_tree *tree, const vv_tree *above, vivace_paste_mode mode);
+
+/* Clears all cells outside `rect`. */
+vivace_status vv_tree_crop(vv_tree *tree, vv_rect rect);

@@ -1,232 +1,201 @@
-/* Each edit is a walk down to nodes of zone size that remembers its results. The key need not say
- * where a node lies: all nodes of one level are moved alike, and cut alike by a given edge. */
-#include "pattern/tree_edit.h"
+/* Editing a tree, in time that follows the distinct nodes that the edit meets. */
+#include <string.h>
 
+#include "base/memory.h"
 #include "base/pool.h"
-#include "pattern/turn.h"
-#include "pattern/zone_node.h"
+#include "pattern/memo.h"
+#include "pattern/tree.h"
 
-enum {
-    WORK_LEVEL = 69,        /* a root of this level holds VV_EVERYWHERE, and fits a vv_wide */
-    UNINTERRUPTED = 1 << 14 /* results; small edits do not answer a cancellation */
-};
+enum { LEAST_GARBAGE = 1 << 12 }; /* items, for a collection after edits */
 
-typedef struct editing {
+typedef struct edit {
     vv_tree *tree;
-    vv_directory known;  /* ids of results */
-    vv_zone_cells *zone; /* room for four */
-    vv_rect rect;        /* of a crop */
-    const vv_nodes *source;
-    vv_tree piece; /* in the source at first, and then in the tree's store */
-    vv_placement placement;
-    vv_wide left, top; /* of a moved node, within the four that it is taken from */
-} editing;
+    vivace_status (*make)(struct edit *job, vv_tree *tree);
+    vv_rect rect;
+    const vv_blocks *blocks;
+    const vv_tree *above;
+    vivace_paste_mode mode;
+    vv_directory memo;
+} edit;
 
-static bool recall(const editing *job, vv_key key, uint32_t *id) {
-    uint32_t entry = vv_directory_find(&job->known, key);
-    if (entry)
-        *id = *(const uint32_t *)vv_directory_item(&job->known, entry);
-    return entry != 0;
+/* ---- Replacing a rectangle ---- */
+
+/* `part` counts from the leaves' corner. */
+static vivace_status merge_leaves(vv_nodes *store, uint32_t *id, uint32_t patch, vv_rect part) {
+    vv_leaf leaf = *vv_leaf_at(store, *id);
+    const vv_leaf *other = vv_leaf_at(store, patch);
+    for (int y = (int)part.top; y < part.bottom; y++)
+        if (vv_nodes_hold_bytes(store))
+            memcpy(&leaf.states[y][part.left], &other->states[y][part.left],
+                   (size_t)(part.right - part.left));
+        else
+            leaf.rows[y] = (leaf.rows[y] & ~vv_bit_range(part.left, part.right)) | other->rows[y];
+    return vv_nodes_leaf(store, &leaf, id);
 }
 
-/* Makes the result from `quad` or, at zone level, from the first zone. */
-static vivace_status conclude(editing *job, vv_key key, unsigned level, vv_quad quad,
-                              uint32_t *id) {
+/* Replaces the part of `*id` that is within the rectangle by that of `patch`. */
+static vivace_status merge(edit *job, uint32_t *id, uint32_t patch, vv_rect square) {
     vv_nodes *store = job->tree->store;
-    VV_TRY(job->known.count > UNINTERRUPTED ? vv_poll(store->context) : VIVACE_OK);
-    VV_TRY(level == VV_ZONE_SHIFT ? vv_node_of_zone(store, job->zone, id)
-                                  : vv_nodes_join(store, quad, id));
-    uint32_t entry = vv_directory_add(&job->known, key);
-    if (!entry)
-        return VIVACE_NO_MEMORY;
-    *(uint32_t *)vv_directory_item(&job->known, entry) = *id;
-    return VIVACE_OK;
-}
-
-static vivace_status perform(editing job, unsigned planes, vivace_status (*edit)(void *)) {
-    vv_context *context = job.tree->store->context;
-    vv_zone_cells zones[4];
-    for (int i = 0; i < 4; i++)
-        zones[i].planes = planes;
-    job.zone = zones;
-    job.known = (vv_directory){.context = context, .item_size = sizeof(uint32_t)};
-    vivace_status status =
-        vv_call_deep(context, VV_MAX(job.tree->level, job.piece.level), edit, &job);
-    vv_directory_release(&job.known);
-    return status == VIVACE_OK ? vv_tree_trim(job.tree) : status;
-}
-
-/* ---- Cropping ---- */
-
-static vivace_status crop(editing *job, uint32_t *id, unsigned level, vv_wide x, vv_wide y) {
-    vv_wide side = (vv_wide)1 << level;
-    vv_rect rect = job->rect;
-    if (vv_rect_is_empty(vv_rect_meet(rect, vv_rect_at(x, y, side, side))))
-        *id = 0;
-    int edges = (rect.left > x) | (rect.top > y) << 1 | (rect.right < x + side) << 2 |
-                (rect.bottom < y + side) << 3;
-    vv_key key = {*id, edges};
-    if (*id == 0 || edges == 0 || recall(job, key, id))
+    vv_rect part = vv_rect_meet(square, job->rect);
+    if (*id == patch || vv_rect_is_empty(part))
         return VIVACE_OK;
-    vv_quad quad = vv_node_at(job->tree->store, *id)->quad;
-    if (level == VV_ZONE_SHIFT) {
-        vv_zone_of_node(job->tree->store, *id, job->zone);
-        for (unsigned plane = 0; plane < job->zone->planes; plane++)
-            vv_patch_clip(x, y, job->zone->rows[plane], VV_ZONE, rect);
+    if (*id == 0 || vv_rect_holds(part, square)) {
+        *id = patch;
+        return VIVACE_OK;
     }
-    for (int i = 0; i < 4 && level > VV_ZONE_SHIFT; i++)
-        VV_TRY(crop(job, &quad.child[i], level - 1, x + i % 2 * side / 2, y + i / 2 * side / 2));
-    return conclude(job, key, level, quad, id);
+    if (*id & VV_LEAF)
+        return merge_leaves(store, id, patch, vv_rect_move(part, -square.left, -square.top));
+    /* An edge cuts all squares of a size alike. Those at a corner occur only once. */
+    int across = (part.left > square.left) + 2 * (part.right < square.right);
+    int down = (part.top > square.top) + 2 * (part.bottom < square.bottom);
+    bool may_recur = !across || !down;
+    vv_key key = {*id, (int64_t)patch << 4 | across << 2 | down};
+    if (may_recur && vv_memo_recall(&job->memo, key, id))
+        return VIVACE_OK;
+    vv_quad quad = vv_node_at(store, *id)->quad;
+    for (int i = 0; i < 4; i++)
+        VV_TRY(merge(job, &quad.child[i], vv_node_at(store, patch)->quad.child[i],
+                     vv_quadrant_of(square, i)));
+    VV_TRY(vv_nodes_join(store, quad, id));
+    return may_recur ? vv_memo_note(&job->memo, key, *id) : VIVACE_OK;
 }
 
-static vivace_status crop_root(void *argument) {
-    editing *job = argument;
-    vv_tree *tree = job->tree;
-    vv_quad root = vv_node_at(tree->store, tree->root)->quad;
-    for (; tree->level > WORK_LEVEL; tree->level--)
-        root = vv_tree_descend(tree->store, root, 1, 1);
-    VV_TRY(vv_nodes_join(tree->store, root, &tree->root));
-    vv_wide half = (vv_wide)1 << (tree->level - 1);
-    return crop(job, &tree->root, tree->level, -half, VV_TREE_TOP - half);
+/* Merges in the part of a root's quadrant i that is within reach, which touches the centre. */
+static vivace_status merge_quadrant(edit *job, uint32_t *id, uint32_t patch, unsigned level,
+                                    int i) {
+    vv_nodes *store = job->tree->store;
+    if (level <= VV_WIDE_LEVEL) {
+        vv_wide side = (vv_wide)1 << level;
+        vv_rect around = {-side, VV_TREE_TOP - side, side, VV_TREE_TOP + side};
+        return merge(job, id, patch, vv_quadrant_of(around, i));
+    }
+    vv_quad quad = vv_node_at(store, *id)->quad;
+    VV_TRY(merge_quadrant(job, &quad.child[VV_QUAD_SE - i],
+                          vv_node_at(store, patch)->quad.child[VV_QUAD_SE - i], level - 1, i));
+    return vv_nodes_join(store, quad, id);
 }
 
-vivace_status vv_tree_crop(vv_tree *tree, unsigned planes, vv_rect rect) {
-    return perform((editing){tree, .rect = rect}, planes, crop_root);
+static vivace_status match_levels(vv_tree *a, vv_tree *b) {
+    VV_TRY(vv_tree_expand(a, b->level));
+    return vv_tree_expand(b, a->level);
+}
+
+static vivace_status write_cells(edit *job, vv_tree *tree) {
+    vv_nodes *store = tree->store;
+    vv_tree patch = {store, 0, VV_LEAST_TREE_LEVEL};
+    vivace_int zero;
+    zero.size = 0;
+    VV_TRY(job->blocks ? vv_tree_build(&patch, job->blocks, &zero, &zero) : VIVACE_OK);
+    VV_TRY(match_levels(tree, &patch));
+    vv_quad root = vv_node_at(store, tree->root)->quad;
+    for (int i = 0; i < 4; i++)
+        VV_TRY(merge_quadrant(job, &root.child[i], vv_node_at(store, patch.root)->quad.child[i],
+                              tree->level - 1, i));
+    return vv_nodes_join(store, root, &tree->root);
 }
 
 /* ---- Pasting ---- */
 
-/* Turns a node of the source about its centre, into the tree's store. */
-static vivace_status turn(editing *job, uint32_t *id, unsigned level) {
-    vv_key key = {*id, 0};
-    if (*id == 0 || recall(job, key, id))
-        return VIVACE_OK;
-    unsigned bits = job->placement.turn;
-    vv_quad quad = {0};
-    if (level == VV_ZONE_SHIFT) {
-        vv_zone_of_node(job->source, *id, job->zone);
-        for (unsigned plane = 0; plane < job->zone->planes; plane++)
-            vv_turn_rows(job->zone->rows[plane], job->placement.turn);
-    }
-    for (unsigned i = 0; i < 4 && level > VV_ZONE_SHIFT; i++) {
-        unsigned swapped = bits & VV_SWAPS ? i % 2 * 2 + i / 2 : i;
-        uint32_t *child = &quad.child[swapped ^ (bits & (VV_NEGATES_X | VV_NEGATES_Y))];
-        *child = vv_node_at(job->source, *id)->quad.child[i];
-        VV_TRY(turn(job, child, level - 1));
-    }
-    return conclude(job, key, level, quad, id);
-}
-
-/* Leaves in the first of two by two zones the cells that start so far into it. */
-static void slide_zones(vv_zone_cells zones[4], int left, int top) {
-    for (unsigned plane = 0; plane < zones->planes; plane++)
-        for (int y = top; y < top + VV_ZONE; y++) {
-            const vv_zone_cells *west = y < VV_ZONE ? zones : zones + 2;
-            zones->rows[plane][y - top] = west[0].rows[plane][y % VV_ZONE] >> left |
-                                          west[1].rows[plane][y % VV_ZONE] << 1 << (63 - left);
+static vivace_status paste_leaf(const edit *job, uint32_t *id, uint32_t above) {
+    vv_nodes *store = job->tree->store;
+    vv_leaf leaf = *vv_leaf_at(store, *id);
+    const vv_leaf *other = vv_leaf_at(store, above);
+    for (int y = 0; y < 1 << store->leaf_level; y++) {
+        if (!vv_nodes_hold_bytes(store)) {
+            uint64_t lands = vv_paste_lands(job->mode, leaf.rows[y]);
+            leaf.rows[y] = (uint16_t)((leaf.rows[y] & ~other->rows[y]) | (other->rows[y] & lands));
+            continue;
         }
-}
-
-/* Takes one node out of two by two of the same level. */
-static vivace_status slide(editing *job, vv_quad window, unsigned level, uint32_t *id) {
-    const vv_nodes *store = job->tree->store;
-    const uint32_t *ids = window.child;
-    vv_key key = {(int64_t)ids[0] << 32 | ids[1], (int64_t)ids[2] << 32 | ids[3]};
-    bool aligned = ((job->left | job->top) & (((vv_wide)1 << level) - 1)) == 0;
-    *id = ids[0];
-    if (aligned || (key.x | key.y) == 0 || recall(job, key, id))
-        return VIVACE_OK;
-    vv_quad quad = {0};
-    if (level == VV_ZONE_SHIFT) {
-        for (int i = 0; i < 4; i++)
-            vv_zone_of_node(store, ids[i], &job->zone[i]);
-        slide_zones(job->zone, (int)(job->left % VV_ZONE), (int)(job->top % VV_ZONE));
+        for (int x = 0; x < VV_BYTE_LEAF_SIDE; x++)
+            if (other->states[y][x])
+                leaf.states[y][x] =
+                    other->states[y][x] & vv_paste_lands(job->mode, leaf.states[y][x] ? 0xFF : 0);
     }
-    int right = (int)(job->left >> (level - 1) & 1);
-    int down = (int)(job->top >> (level - 1) & 1);
-    for (int i = 0; i < 4 && level > VV_ZONE_SHIFT; i++)
-        VV_TRY(slide(job, vv_tree_descend(store, window, right + i % 2, down + i / 2), level - 1,
-                     &quad.child[i]));
-    return conclude(job, key, level, quad, id);
+    return vv_nodes_leaf(store, &leaf, id);
 }
 
-static vivace_status cover(editing *job, uint32_t *id, uint32_t above, unsigned level) {
-    const vv_nodes *store = job->tree->store;
-    vivace_paste_mode mode = job->placement.mode;
-    vv_key key = {*id, above};
-    if (above == 0 || recall(job, key, id))
+static vivace_status paste_node(edit *job, uint32_t *id, uint32_t above) {
+    vv_nodes *store = job->tree->store;
+    if (above == 0)
         return VIVACE_OK;
     if (*id == 0 || *id == above) {
-        bool lands = mode == VIVACE_PASTE_OVER || (mode == VIVACE_PASTE_TOGGLE && *id == 0);
-        *id = lands ? above : 0;
+        *id = vv_paste_lands(job->mode, *id ? UINT64_MAX : 0) ? above : 0;
         return VIVACE_OK;
     }
+    if (above & VV_LEAF)
+        return paste_leaf(job, id, above);
+    vv_key key = {*id, above};
+    if (vv_memo_recall(&job->memo, key, id))
+        return VIVACE_OK;
     vv_quad quad = vv_node_at(store, *id)->quad;
-    if (level == VV_ZONE_SHIFT) {
-        vv_zone_of_node(store, *id, &job->zone[0]);
-        vv_zone_of_node(store, above, &job->zone[1]);
-        vv_paste_rows((uint64_t *)job->zone[0].rows, (const uint64_t *)job->zone[1].rows,
-                      job->zone->planes, mode);
-    }
-    for (int i = 0; i < 4 && level > VV_ZONE_SHIFT; i++)
-        VV_TRY(cover(job, &quad.child[i], vv_node_at(store, above)->quad.child[i], level - 1));
-    return conclude(job, key, level, quad, id);
+    for (int i = 0; i < 4; i++)
+        VV_TRY(paste_node(job, &quad.child[i], vv_node_at(store, above)->quad.child[i]));
+    VV_TRY(vv_nodes_join(store, quad, id));
+    return vv_memo_note(&job->memo, key, *id);
 }
 
-/* A tree's centre is not at (0, 0), so a turn about it needs a slightly different move. */
-static void choose_slide(editing *job) {
-    vv_placement place = job->placement;
-    vv_rect around_centre =
-        vv_turn_rect((vv_rect){-1, VV_TREE_TOP - 1, 1, VV_TREE_TOP + 1}, place.turn);
-    vv_wide half = (vv_wide)1 << (WORK_LEVEL - 1);
-    job->left = half - (around_centre.left + 1 + place.dx);
-    job->top = half - (around_centre.top + 1 - VV_TREE_TOP + place.dy);
+static vivace_status paste_tree(edit *job, vv_tree *tree) {
+    vv_tree above = {tree->store, 0, VV_LEAST_TREE_LEVEL};
+    VV_TRY(vv_tree_move(&above, job->above, (vv_motion){0}));
+    VV_TRY(match_levels(tree, &above));
+    return paste_node(job, &tree->root, above.root);
 }
 
-static vivace_status turn_root(void *argument) {
-    editing *job = argument;
-    job->piece.store = job->tree->store;
-    return turn(job, &job->piece.root, job->piece.level);
+/* Erases what clearing the rectangle would leave. */
+static vivace_status crop(edit *job, vv_tree *tree) {
+    vv_tree outside = *tree;
+    VV_TRY(write_cells(job, &outside));
+    vv_directory_clear(&job->memo);
+    VV_TRY(paste_node(job, &tree->root, outside.root));
+    return vv_tree_trim(tree);
 }
 
-static vivace_status paste_root(void *argument) {
-    editing *job = argument;
-    vv_tree *tree = job->tree;
-    vv_tree *piece = &job->piece;
-    VV_TRY(turn_root(job));
-    VV_TRY(vv_tree_trim(piece));
-    vv_directory_clear(&job->known);
+/* ---- Any edit ---- */
 
-    choose_slide(job);
-    VV_TRY(vv_tree_expand(piece, WORK_LEVEL + 1));
-    VV_TRY(slide(job, vv_node_at(tree->store, piece->root)->quad, --piece->level, &piece->root));
-    vv_directory_clear(&job->known);
-
-    VV_TRY(vv_tree_expand(tree, piece->level));
-    VV_TRY(vv_tree_expand(piece, tree->level));
-    return cover(job, &tree->root, piece->root, tree->level);
+static size_t items_in(const vv_nodes *store) {
+    return (size_t)store->nodes.end + store->leaves.end;
 }
 
-vivace_status vv_tree_paste(vv_tree *tree, unsigned planes, const vv_tree *piece,
-                            vv_placement placement) {
-    editing job = {tree, .source = piece->store, .piece = *piece, .placement = placement};
-    return perform(job, planes, paste_root);
-}
-
-static vivace_status take_root(void *argument) {
-    editing *job = argument;
-    VV_TRY(turn_root(job));
-    *job->tree = job->piece;
-    return VIVACE_OK;
-}
-
-vivace_status vv_tree_restate(vv_tree *tree, unsigned planes, unsigned states) {
-    vv_tree moved;
-    VV_TRY(vv_tree_create(&moved, tree->store->context, states));
-    editing job = {&moved, .source = tree->store, .piece = *tree};
-    vivace_status status = perform(job, planes, take_root);
-    vv_tree_release(status == VIVACE_OK ? tree : &moved);
+static vivace_status attempt(edit *job) {
+    vv_tree edited = *job->tree;
+    size_t before = items_in(edited.store);
+    job->memo = vv_memo_empty(edited.store->context);
+    vivace_status status = job->make(job, &edited);
+    vv_directory_release(&job->memo);
+    edited.store->edited += items_in(edited.store) - before;
     if (status == VIVACE_OK)
-        *tree = moved;
+        *job->tree = edited;
     return status;
+}
+
+/* Every edit leaves dead nodes behind. */
+static vivace_status attempt_and_collect(void *argument) {
+    edit *job = argument;
+    vv_nodes *store = job->tree->store;
+    bool may_collect = store->users == 1;
+    size_t room = (size_t)store->nodes.capacity + store->leaves.capacity;
+    if (may_collect && store->edited > VV_MAX(room / 4, LEAST_GARBAGE))
+        vv_nodes_collect(store, &job->tree->root, VV_KEPT_SHARE);
+    vivace_status status = attempt(job);
+    if (status != VIVACE_NO_MEMORY || !may_collect)
+        return status;
+    vv_nodes_collect(store, &job->tree->root, VV_KEPT_SHARE);
+    return attempt(job);
+}
+
+static vivace_status make_edit(edit *job) {
+    unsigned depth = VV_MAX(job->tree->level, job->above ? job->above->level : 0);
+    return vv_call_deep(job->tree->store->context, depth, attempt_and_collect, job);
+}
+
+vivace_status vv_tree_write(vv_tree *tree, vv_rect rect, const vv_blocks *blocks) {
+    return make_edit(&(edit){tree, write_cells, .rect = rect, .blocks = blocks});
+}
+
+vivace_status vv_tree_paste(vv_tree *tree, const vv_tree *above, vivace_paste_mode mode) {
+    return make_edit(&(edit){tree, paste_tree, .above = above, .mode = mode});
+}
+
+vivace_status vv_tree_crop(vv_tree *tree, vv_rect rect) {
+    return make_edit(&(edit){tree, crop, .rect = rect, .mode = VIVACE_PASTE_ERASE});
 }

@@ -59,23 +59,26 @@ static vivace_status bring_within_reach(vivace_universe *universe, vivace_rect r
     return VIVACE_OK;
 }
 
+vivace_status vv_universe_refuse_off_grid(vivace_universe *universe) {
+    return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
+                   "a live cell would be outside the grid of %s", vivace_rule(universe));
+}
+
 /* Replaces the cells in `rect` by those in transit. */
 static vivace_status apply_edit(vivace_universe *universe, vv_rect rect) {
     vv_rect grid = grid_of(universe);
     vv_blocks *edit = &universe->transit;
     if (!vv_rect_holds(grid, rect) && !vv_rect_holds(grid, vv_blocks_bounds(edit)))
-        return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT,
-                       "a live cell would be outside the grid of %s", vivace_rule(universe));
+        return vv_universe_refuse_off_grid(universe);
     rect = vv_rect_meet(rect, grid);
     if (vv_rect_is_empty(rect))
         return VIVACE_OK;
     return vv_driver_write(&universe->driver, rect, edit);
 }
 
-/* Applies the edit in transit if making it went well, and clears it either way. */
-static vivace_status finish_edit(vivace_universe *universe, vv_rect rect, vivace_status status) {
-    if (status == VIVACE_OK)
-        status = apply_edit(universe, rect);
+vivace_status vv_universe_finish_edit(vivace_universe *universe, vv_rect local,
+                                      vivace_status filled) {
+    vivace_status status = filled == VIVACE_OK ? apply_edit(universe, local) : filled;
     vv_directory_clear(&universe->transit.directory);
     return status;
 }
@@ -88,7 +91,7 @@ vivace_status vivace_set_cells(vivace_universe *universe, vivace_rect rect, cons
         return VIVACE_OK;
     VV_TRY(bring_within_reach(universe, rect, &local));
     unsigned state_count = universe->driver.pattern.rule.states;
-    return finish_edit(
+    return vv_universe_finish_edit(
         universe, local,
         vv_blocks_from_bytes(&universe->transit, local, states, stride, state_count));
 }
@@ -109,17 +112,23 @@ vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, doub
         VV_TRY(vv_driver_prepare(&universe->driver, 1));
         return vv_cluster_make_soup(universe->driver.engine, local, density, seed);
     }
-    return finish_edit(universe, local,
-                       vv_blocks_add_soup(&universe->transit, local, density, seed));
+    return vv_universe_finish_edit(universe, local,
+                                   vv_blocks_add_soup(&universe->transit, local, density, seed));
 }
 
-vivace_status vv_universe_edit(vivace_universe *universe, vivace_rect rect, vv_edit_fn *make,
-                               void *user) {
-    vv_rect local = vv_universe_local_rect(universe, rect);
+vivace_status vivace_clear(vivace_universe *universe, const vivace_rect *rect) {
+    if (!rect) {
+        vv_pattern *pattern = &universe->driver.pattern;
+        vv_driver_drop(&universe->driver);
+        vv_cells_release(&pattern->cells);
+        vv_cells_init(&pattern->cells, &universe->context, pattern->rule.states);
+        return VIVACE_OK;
+    }
+    vv_rect local = vv_universe_local_rect(universe, *rect);
     if (vv_rect_is_empty(local))
         return VIVACE_OK;
-    VV_TRY(bring_within_reach(universe, rect, &local));
-    return finish_edit(universe, local, make ? make(user, local, &universe->transit) : VIVACE_OK);
+    VV_TRY(bring_within_reach(universe, *rect, &local));
+    return vv_universe_finish_edit(universe, local, VIVACE_OK);
 }
 
 vivace_status vivace_get_cell(vivace_universe *universe, int64_t x, int64_t y, uint8_t *state) {
@@ -146,11 +155,9 @@ vivace_status vivace_live_population(vivace_universe *universe, vivace_int *popu
     vv_engine *engine = universe->driver.engine;
     if (engine && universe->context.member)
         return vv_cluster_count_states(engine, &live, population);
-    if (engine)
-        VV_TRY(vv_engine_export(engine, &pattern->cells));
+    VV_TRY(vv_universe_lend(universe));
     vivace_status status = vv_cells_count_states(&pattern->cells, &live, population);
-    if (engine)
-        vv_cells_release(&pattern->cells);
+    vv_universe_end_loan(universe);
     return status;
 }
 

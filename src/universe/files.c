@@ -135,19 +135,16 @@ static vivace_status check_format(vivace_universe *universe, vv_format format) {
     return vv_format_check_rule(context, format, &universe->driver.pattern.rule);
 }
 
-/* An engine lends a copy of its cells, and keeps what it has learnt for the next advance. Rows
- * need no whole copy, so they can be saved even when the engine has filled the budget. */
+/* Rows need no whole copy, so they can be saved even when the engine has filled the budget. */
 static vivace_status save(vivace_universe *universe, vv_output *output, vv_format format) {
     vv_engine *engine = universe->driver.engine;
     vv_pattern *pattern = &universe->driver.pattern;
     VV_TRY(check_format(universe, format));
     if (engine && !engine->type->takes_tree && vv_format_has_rows(format))
         return save_in_strips(&universe->driver, output, format);
-    if (engine)
-        VV_TRY(vv_engine_export(engine, &pattern->cells));
+    VV_TRY(vv_universe_lend(universe));
     vivace_status status = vv_write_pattern(&universe->context, output, format, pattern, NULL);
-    if (engine)
-        vv_cells_release(&pattern->cells);
+    vv_universe_end_loan(universe);
     return status;
 }
 

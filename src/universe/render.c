@@ -208,7 +208,7 @@ vivace_status vivace_picture(vivace_universe *universe, const char *format,
                        vv_quote(name).text);
     film f = {.universe = universe, .frames = 1, .driver = &universe->driver};
     f.copy = (vv_driver){.context = context, .forced = universe->driver.forced};
-    vv_pattern_init(&f.copy.pattern, context);
+    vv_pattern_init_blank(&f.copy.pattern, context);
     if (options)
         f.options = *options;
     vv_encoded file = {0};

@@ -52,8 +52,30 @@ void vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern) {
     vv_driver_drop(&universe->driver);
     vv_pattern_release(&universe->driver.pattern);
     universe->driver.pattern = *pattern;
-    vv_pattern_init(pattern, &universe->context);
+    vv_pattern_init_blank(pattern, &universe->context);
     note_rule(universe);
+}
+
+vivace_status vv_universe_lend(vivace_universe *universe) {
+    vv_driver *driver = &universe->driver;
+    return driver->engine ? vv_engine_export(driver->engine, &driver->pattern.cells) : VIVACE_OK;
+}
+
+void vv_universe_end_loan(vivace_universe *universe) {
+    if (universe->driver.engine)
+        vv_cells_release(&universe->driver.pattern.cells);
+}
+
+bool vv_universe_has_tree(const vivace_universe *universe) {
+    const vv_driver *driver = &universe->driver;
+    return driver->engine ? driver->engine->type->takes_tree
+                          : driver->pattern.cells.tree.store != NULL;
+}
+
+vivace_status vv_relay(vv_context *context, const vivace_universe *from, vivace_status status) {
+    if (status != VIVACE_OK)
+        vv_explain(context, "%s", from->context.message);
+    return status;
 }
 
 static vivace_status find_engine(vv_context *context, const char *name,
@@ -119,7 +141,9 @@ const char *vivace_engine_name(size_t index) {
 }
 
 const char *vivace_engine(const vivace_universe *universe) {
-    return vv_driver_engine(&universe->driver)->name;
+    const vv_driver *driver = &universe->driver;
+    const vv_engine_type *type = driver->engine ? driver->engine->type : driver->forced;
+    return type ? type->name : driver->pattern.cells.tree.store ? vv_hash_engine.name : "auto";
 }
 
 vivace_simd vivace_simd_level(const vivace_universe *universe) {

@@ -26,14 +26,25 @@ vivace_status vv_universe_limits(vivace_universe *universe, const vivace_limits 
 
 void vv_universe_close_lab(vivace_universe *universe);
 
-/* Fills empty blocks with the new cells of `local`, a rectangle in the cells' own coordinates. */
-typedef vivace_status vv_edit_fn(void *user, vv_rect local, vv_blocks *blocks);
+/* Has the cells in the driver's pattern until the loan ends, as a copy if an engine holds them.
+ * The engine keeps what it has learnt for the next advance. Nothing may be edited meanwhile. */
+vivace_status vv_universe_lend(vivace_universe *universe);
+void vv_universe_end_loan(vivace_universe *universe);
 
-/* Replaces the cells of `rect` by those that `make` gives, or by none if it is NULL. */
-vivace_status vv_universe_edit(vivace_universe *universe, vivace_rect rect, vv_edit_fn *make,
-                               void *user);
+/* Whether the cells are a tree, at rest or in an engine. */
+bool vv_universe_has_tree(const vivace_universe *universe);
 
-/* Gives an empty pattern the universe's rule, generation, comments and cells, which are all or
+/* If filling the transit went well, replaces the cells in `local` by it. Clears it either way. */
+vivace_status vv_universe_finish_edit(vivace_universe *universe, vv_rect local,
+                                      vivace_status filled);
+
+/* The failure of an edit that would put a live cell outside the grid. */
+vivace_status vv_universe_refuse_off_grid(vivace_universe *universe);
+
+/* Carries over the reason of a failure that another universe had. */
+vivace_status vv_relay(vv_context *context, const vivace_universe *from, vivace_status status);
+
+/* Gives a blank pattern the universe's rule, generation, comments and cells, which are all or
  * those in `within`. Failures are explained in the pattern's context. */
 vivace_status vv_universe_copy(vivace_universe *universe, const vivace_rect *within,
                                vv_pattern *pattern);
