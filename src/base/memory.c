@@ -45,10 +45,8 @@ static size_t whole_size(const vv_context *context, size_t bytes) {
 }
 
 static size_t *obtain(size_t whole) {
-    if (whole < MAPPED_FROM) {
-        void *small = aligned_alloc(HEADER, whole);
-        return small ? memset(small, 0, whole) : NULL;
-    }
+    if (whole < MAPPED_FROM)
+        return aligned_alloc(HEADER, whole);
     void *pages = mmap(NULL, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         return NULL;
@@ -80,7 +78,7 @@ static size_t *move(size_t *old, size_t whole) {
     return header;
 }
 
-void *vv_enlarge(vv_context *context, void *memory, size_t count, size_t size) {
+static void *resize(vv_context *context, void *memory, size_t count, size_t size, bool zeroed) {
     size_t held = memory ? *header_of(memory) : 0;
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) {
@@ -97,13 +95,23 @@ void *vv_enlarge(vv_context *context, void *memory, size_t count, size_t size) {
         vv_explain(context, "out of memory: the system refused %.2f MiB", (double)whole / MEBIBYTE);
         return NULL;
     }
+    if (zeroed && whole < MAPPED_FROM)
+        memset((char *)header + held, 0, whole - held);
     *header = whole;
     context->memory_used += whole - held;
     return (char *)header + HEADER;
 }
 
+void *vv_enlarge(vv_context *context, void *memory, size_t count, size_t size) {
+    return resize(context, memory, count, size, true);
+}
+
 void *vv_allocate(vv_context *context, size_t count, size_t size) {
-    return vv_enlarge(context, NULL, count, size);
+    return resize(context, NULL, count, size, true);
+}
+
+void *vv_allocate_unset(vv_context *context, size_t count, size_t size) {
+    return resize(context, NULL, count, size, false);
 }
 
 void vv_release(vv_context *context, void *memory) {

@@ -6,6 +6,9 @@
 
 void *vv_allocate(vv_context *context, size_t count, size_t size);
 
+/* The same without zeroing, for a buffer of which a small job touches little. Never enlarge it. */
+void *vv_allocate_unset(vv_context *context, size_t count, size_t size);
+
 /* Keeps the contents, zeroes the rest and never shrinks. `memory` may be NULL, and stays valid
  * on failure. */
 void *vv_enlarge(vv_context *context, void *memory, size_t count, size_t size);

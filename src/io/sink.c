@@ -9,7 +9,8 @@ enum { CAPACITY = 1 << 16, PACKED = 1 << 15, GZIP_MEMORY_LEVEL = 8 };
 
 vivace_status vv_sink_open(vv_sink *sink, vv_context *context, vv_output *output, bool compressed) {
     *sink = (vv_sink){context, output, .compressed = compressed, .gzip = vv_zlib_stream(context)};
-    sink->buffer = vv_allocate(context, CAPACITY + VV_SINK_ROOM + (compressed ? PACKED : 0), 1);
+    sink->buffer =
+        vv_allocate_unset(context, CAPACITY + VV_SINK_ROOM + (compressed ? PACKED : 0), 1);
     if (!sink->buffer)
         return VIVACE_NO_MEMORY;
     sink->at = sink->buffer;

@@ -100,9 +100,10 @@ static vivace_status produce_decoded(vv_source *source, char *to, size_t *size) 
 }
 
 static vivace_status start_layer(vv_source *source) {
-    source->buffer = vv_allocate(source->context, CAPACITY + 2 * VV_SOURCE_MARGIN, 1);
+    source->buffer = vv_allocate_unset(source->context, CAPACITY + 2 * VV_SOURCE_MARGIN, 1);
     if (!source->buffer)
         return VIVACE_NO_MEMORY;
+    memset(source->buffer, 0, VV_SOURCE_MARGIN);
     source->text = (vv_text){start_of(source), start_of(source)};
     return VIVACE_OK;
 }

@@ -72,7 +72,7 @@ uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *en
     uint64_t hash = 0;
     uint32_t any = 0;
     for (unsigned i = 0; i < diagram->states; i++) {
-        hash = (hash + entries[i]) * 0x9E3779B97F4A7C15U;
+        hash = (hash << 23 | hash >> 41) + entries[i] * 0x9E3779B97F4A7C15U;
         any |= entries[i];
     }
     for (vv_key key = {(int64_t)hash, level};
@@ -82,6 +82,7 @@ uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *en
         if (diagram->nodes.count > count) {
             memcpy(entries_of(diagram, id), entries, size);
             note_completeness(diagram, id, level);
+            return id;
         }
         if (id && memcmp(entries_of(diagram, id), entries, size) == 0)
             return id;

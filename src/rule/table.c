@@ -176,7 +176,7 @@ static vivace_status read_transition(table *t, vv_text line) {
     uint64_t expansion = vv_symmetry_size(t->transitions.symmetry);
     for (unsigned i = 0; i < bound; i++)
         expansion *= bindings[i].variable->count;
-    if (t->transitions.count + expansion > MAX_TRANSITIONS)
+    if (t->transitions.added + expansion > MAX_TRANSITIONS)
         return VV_FAIL(t->section->context, VIVACE_TOO_LARGE,
                        "with its symmetries and repeated variables written out, the table passes "
                        "the limit of %d transitions",
@@ -254,6 +254,6 @@ vivace_status vv_read_table(vv_section *section, vv_rule_tree *tree) {
                .variables = {.context = section->context, .item_size = sizeof(variable)}};
     vivace_status status = read_lines(&t, tree);
     vv_directory_release(&t.variables);
-    vv_diagram_release(&t.transitions.diagram);
+    vv_transitions_release(&t.transitions);
     return status;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 enum { C = 1, S, E, W, N, SE, SW, NE, NW }; /* the tree's levels */
 
 static const vv_neighbourhood NEIGHBOURHOODS[] = {
@@ -69,11 +71,17 @@ unsigned vv_symmetry_size(const vv_symmetry *symmetry) {
 }
 
 static void append(vv_transitions *transitions, uint32_t id) {
+    if (id == 0)
+        return;
     unsigned run = 0;
     for (; transitions->count >> run & 1; run++)
         id = vv_diagram_overlay(&transitions->diagram, transitions->runs[run], id);
     transitions->runs[run] = id;
     transitions->count++;
+}
+
+static void append_latest(vv_transitions *transitions) {
+    append(transitions, vv_trie_take(&transitions->latest, &transitions->diagram));
 }
 
 /* A node with `entry` for the states in the set. */
@@ -85,19 +93,22 @@ static uint32_t guard(vv_diagram *diagram, unsigned level, const vv_state_set *s
     return vv_diagram_node(diagram, level, entries);
 }
 
-static uint32_t chain(vv_transitions *transitions, const vv_state_set *ring, uint32_t centre,
-                      unsigned turn, bool mirrored) {
+static void add_turned(vv_transitions *transitions, const vv_state_set *inputs, unsigned output,
+                       unsigned turn, bool mirrored) {
     const vv_neighbourhood *neighbourhood = transitions->neighbourhood;
     vv_diagram *diagram = &transitions->diagram;
     unsigned size = neighbourhood->ring;
-    const vv_state_set *sets[NW + 1] = {0};
+    const vv_state_set *sets[NW + 1] = {[C] = &inputs[0]};
     for (unsigned i = 0; i < size; i++)
-        sets[neighbourhood->levels[i]] = &ring[(turn + (mirrored ? size - i : i)) % size];
-    uint32_t id = centre;
-    for (unsigned level = C + 1; level <= diagram->levels; level++)
+        sets[neighbourhood->levels[i]] = &inputs[1 + (turn + (mirrored ? size - i : i)) % size];
+    if (vv_trie_add(&transitions->latest, diagram, sets, output))
+        return;
+    append_latest(transitions);
+    uint32_t id = output + 1;
+    for (unsigned level = C; level <= diagram->levels; level++)
         id = sets[level] ? guard(diagram, level, sets[level], id)
                          : vv_diagram_any(diagram, level, id);
-    return id;
+    append(transitions, id);
 }
 
 /* Under `permute`, what the levels up to some point must match is a subset of the ring. */
@@ -137,19 +148,27 @@ static uint32_t permuted(vv_transitions *transitions, const vv_state_set *ring, 
 vivace_status vv_transitions_add(vv_transitions *transitions, const vv_state_set *inputs,
                                  unsigned output) {
     const vv_symmetry *symmetry = transitions->symmetry;
-    uint32_t centre = guard(&transitions->diagram, C, &inputs[0], output + 1);
-    if (symmetry->turns == 0)
+    transitions->added += vv_symmetry_size(symmetry);
+    if (symmetry->turns == 0) {
+        uint32_t centre = guard(&transitions->diagram, C, &inputs[0], output + 1);
         append(transitions, permuted(transitions, inputs + 1, centre));
+    }
     for (unsigned i = 0; i < symmetry->turns; i++) {
         unsigned turn = i * transitions->neighbourhood->ring / symmetry->turns;
-        append(transitions, chain(transitions, inputs + 1, centre, turn, false));
+        add_turned(transitions, inputs, output, turn, false);
         if (symmetry->mirrored)
-            append(transitions, chain(transitions, inputs + 1, centre, turn, true));
+            add_turned(transitions, inputs, output, turn, true);
     }
     return transitions->diagram.status;
 }
 
+void vv_transitions_release(vv_transitions *transitions) {
+    vv_release(transitions->diagram.nodes.context, transitions->latest.entries);
+    vv_diagram_release(&transitions->diagram);
+}
+
 vivace_status vv_transitions_finish(vv_transitions *transitions, vv_rule_tree *tree) {
+    append_latest(transitions);
     uint32_t root = 0;
     for (unsigned run = 0; run < VV_COUNT(transitions->runs); run++)
         if (transitions->count >> run & 1)

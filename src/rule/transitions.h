@@ -3,21 +3,9 @@
 #pragma once
 
 #include "base/text.h"
-#include "rule/diagram.h"
+#include "rule/trie.h"
 
 enum { VV_MAX_INPUTS = 9 };
-
-typedef struct vv_state_set {
-    uint64_t bits[VV_MAX_STATES / 64];
-} vv_state_set;
-
-static inline bool vv_state_set_has(const vv_state_set *set, unsigned state) {
-    return set->bits[state / 64] >> state % 64 & 1;
-}
-
-static inline void vv_state_set_add(vv_state_set *set, unsigned state) {
-    set->bits[state / 64] |= UINT64_C(1) << state % 64;
-}
 
 typedef struct vv_symmetry {
     const char *name;
@@ -44,9 +32,11 @@ unsigned vv_symmetry_size(const vv_symmetry *symmetry);
 
 /* Laying each transition under all before it would go over the whole diagram each time. They are
  * merged in pairs instead, as in a binary counter: `runs[n]` has 2^n of them if `count` has bit n.
- */
+ * A stretch of narrow ones goes through a trie, and counts as one. */
 typedef struct vv_transitions {
     vv_diagram diagram;
+    vv_trie latest; /* those after the runs */
+    uint32_t added; /* with their symmetries written out */
     const vv_neighbourhood *neighbourhood;
     const vv_symmetry *symmetry;
     uint32_t count;
@@ -56,5 +46,7 @@ typedef struct vv_transitions {
 /* `inputs` are the cell and then its ring. */
 vivace_status vv_transitions_add(vv_transitions *transitions, const vv_state_set *inputs,
                                  unsigned output);
+
+void vv_transitions_release(vv_transitions *transitions);
 
 vivace_status vv_transitions_finish(vv_transitions *transitions, vv_rule_tree *tree);

@@ -44,9 +44,10 @@ vivace_status vv_solver_reserve(vv_solver *solver, unsigned level) {
     level += level / 4;
     for (unsigned i = 0; i < context->threads; i++) {
         vv_hand *h = &solver->hands[i];
-        uint32_t *stack = vv_enlarge(context, h->stack, ids_below(level + 1), sizeof *stack);
+        uint32_t *stack = vv_allocate_unset(context, ids_below(level + 1), sizeof *stack);
         if (!stack)
             return VIVACE_NO_MEMORY;
+        vv_release(context, h->stack);
         h->stack = stack;
         h->solver = solver;
         h->store = solver->store;
