@@ -10,8 +10,9 @@ FUNCTION(configure) {
     handle *self = NULL;
     vivace_options options = vivace_defaults();
     uint64_t memory = 0;
-    PARSE("O&sO&O&iz", as_handle, &self, &options.engine, as_unsigned, &options.threads, as_uint64,
-          &memory, &options.simd, &options.rules_dir);
+    Py_ssize_t path_size = 0;
+    PARSE("O&sO&O&iz#", as_handle, &self, &options.engine, as_unsigned, &options.threads, as_uint64,
+          &memory, &options.simd, &options.rules_dir, &path_size);
     options.memory = memory;
     options.progress = call_check_signals;
     options.user = self;

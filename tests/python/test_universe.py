@@ -134,3 +134,9 @@ def test_a_census_counts_what_its_soups_settle_into():
     settled = [vivace.soup(f"k_test{index}").settle().objects for index in range(3, 8)]
     assert found.soups == 5 and found.names["xs4_33"] == "block"
     assert found.objects == sum(settled[1:], settled[0])
+
+
+def test_a_folder_of_rule_files(tmp_path):
+    table = "n_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2\n"
+    (tmp_path / "Ageing.table").write_text(table)
+    assert vivace.parse("o!", "Ageing", rules_dir=tmp_path).advanced()[0, 0] == 2
