@@ -364,7 +364,7 @@ typedef struct vivace_identity {
     uint64_t onset; /* generations until it is periodic or dead, or its population's growth is */
     uint64_t period;
     int64_t dx, dy;  /* in a period */
-    uint64_t growth; /* cells gained in a period */
+    uint64_t growth; /* cells gained in a period, on average */
     uint64_t min_population, max_population;
     double heat;         /* cells that change in a generation, on average */
     const char *speed;   /* such as "c/4 diagonal" or "(2,1)c/6" */

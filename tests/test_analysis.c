@@ -82,6 +82,10 @@ static void test_identities(void **state) {
     assert_int_equal(it.kind, VIVACE_LINEAR_GROWTH);
     assert_string_equal(it.apgcode, "yl144_1_16_afb5f3db909e60548f086e22ee3353ac");
     assert_int_equal(identity_of(*state, "2o$o!", "B1/S012345678").kind, VIVACE_UNKNOWN);
+    assert_int_equal(identity_of(*state, "o!", "W4").kind, VIVACE_LINEAR_GROWTH);
+    load(*state, "bo$2bo$3o!", "B3/S23:T8,8");
+    assert_ok(*state, vivace_identify(*state, NULL, &(vivace_limits){32, 0}, &it));
+    assert_int_equal(it.period, 32);
 }
 
 static void test_other_rules_and_grids(void **state) {
@@ -90,6 +94,7 @@ static void test_other_rules_and_grids(void **state) {
     assert_string_equal(it.apgcode, "xq1_03_3");
     assert_string_equal(identity_of(*state, "xq1_03_3", "/2/3").apgcode, "xq1_03_3");
     assert_string_equal(identity_of(*state, "bo$2bo$3o!", "LifeHistory").apgcode, "xq4_153");
+    assert_string_equal(identity_of(*state, "bo$2bo$3o!", "LifeInvestigator").apgcode, "xq4_153");
     it = identity_of(*state, "bo$2bo$3o!", "B3/S23:T8,8");
     assert_true(it.kind == VIVACE_OSCILLATOR && it.period == 32 && !it.apgcode);
     assert_string_equal(identity_of(*state, "3o!", "B3/S23:T8,8").apgcode, "xp2_7");
@@ -121,6 +126,17 @@ static void test_settlements(void **state) {
     /* The population is steady for 2,000 generations, until the glider reaches the block. */
     end = settlement_of(*state, "bo$2bo$3o500$501b2o$501b2o!", NULL);
     assert_true(end.lifespan > 1990);
+}
+
+/* Such a rule has no table of births, so objects are split by running them. */
+static void test_life_as_a_range_rule(void **state) {
+    static const char RULE[] = "R1,C0,M0,S2..3,B3..3,NM";
+    vivace_settlement end = settlement_of(*state, R_PENTOMINO, RULE);
+    assert_true(end.lifespan == 1103 && end.population == 116 && end.object_count == 7);
+    end = settlement_of(*state, "2ob2o$2obo2bo$5b2o!", RULE);
+    assert_int_equal(end.object_count, 2);
+    assert_string_equal(end.objects[0].apgcode, "xs4_33");
+    assert_string_equal(end.objects[1].apgcode, "xs6_39c");
 }
 
 /* The lifespan's population is the reference's, and from then on is that of the objects. */
@@ -159,6 +175,7 @@ int main(void) {
         cmocka_unit_test(test_other_rules_and_grids),
         cmocka_unit_test(test_selection_and_cancelling),
         cmocka_unit_test(test_settlements),
+        cmocka_unit_test(test_life_as_a_range_rule),
         cmocka_unit_test(test_soups_against_the_reference),
     };
     return cmocka_run_group_tests(tests, set_up_universe, tear_down_universe);

@@ -24,6 +24,18 @@ static char *bytes_of(vivace_census *census) {
     return data;
 }
 
+/* The counts are in the order of the census's objects, with one more for those that it lacks. */
+static void add_counts(uint64_t *counts, const vivace_census_results *found,
+                       const vivace_tally *objects, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t at = 0;
+        while (at < found->object_count &&
+               strcmp(found->objects[at].apgcode, objects[i].apgcode) != 0)
+            at++;
+        counts[at] += objects[i].count;
+    }
+}
+
 static void assert_agrees_with_settling(vivace_universe *universe, const char *rule,
                                         const char *symmetry, unsigned soups) {
     assert_ok(universe, vivace_set_rule(universe, rule));
@@ -39,18 +51,20 @@ static void assert_agrees_with_settling(vivace_universe *universe, const char *r
         assert_ok(universe, vivace_load_soup(universe, name, symmetry));
         assert_ok(universe, vivace_settle(universe, NULL, &LIMITS, &end));
         unsettled += !end.settled;
-        for (size_t i = 0; i < end.object_count; i++) {
-            size_t at = 0;
-            while (at < found.object_count &&
-                   strcmp(found.objects[at].apgcode, end.objects[i].apgcode) != 0)
-                at++;
-            counts[at] += end.objects[i].count;
+        if (end.settled) {
+            add_counts(counts, &found, end.objects, end.object_count);
+        } else { /* only a census tells its debris */
+            vivace_census *alone = census_of(universe, symmetry, soup, 1);
+            vivace_census_results own;
+            assert_ok(universe, vivace_census_report(alone, &own));
+            add_counts(counts, &found, own.objects, own.object_count);
+            vivace_census_destroy(alone);
         }
         if (found.longest_count > 0 && soup == found.longest->soup)
             assert_int_equal(found.longest->lifespan, end.lifespan);
     }
     for (size_t i = 0; i < found.object_count; i++)
-        if (found.objects[i].apgcode[0] == 'x' && counts[i] != found.objects[i].count)
+        if (counts[i] != found.objects[i].count)
             fail_msg("%s %s: %s is miscounted", rule, symmetry, found.objects[i].apgcode);
     assert_int_equal(counts[found.object_count], 0);
     assert_int_equal(found.unsettled, unsettled);
@@ -64,9 +78,10 @@ static void test_every_symmetry(void **state) {
 }
 
 static void test_other_rules(void **state) {
-    static const char *const RULES[] = {
-        "B36/S23", "B3/S2-i34q", "B2/S",       "B3678/S34678",       "B36/S125",
-        "B2/S34H", "23/3/3",     "B2n3/S23-q", "B0123478/S01234678", "B01245/S0125"};
+    static const char *const RULES[] = {"B36/S23",      "B3/S2-i34q",     "B2/S",
+                                        "B3678/S34678", "B36/S125",       "B2/S34H",
+                                        "23/3/3",       "B2n3/S23-q",     "B0123478/S01234678",
+                                        "B01245/S0125", "R2,C2,S6-9,B7-8"};
     for (size_t i = 0; i < COUNT(RULES); i++)
         assert_agrees_with_settling(*state, RULES[i], "C1", 10);
 }

@@ -30,7 +30,7 @@ static vivace_status open_lab(const vivace_census *census, vv_context *context, 
     if (rule->grid.topology != VV_OPEN)
         return VV_FAIL(context, VIVACE_UNSUPPORTED,
                        "a census needs the open plane, not the grid of %.200s", rule->text);
-    if (rule->family == VV_HISTORY || rule->family == VV_SUPER)
+    if (vv_lab_has_marks(lab))
         vv_lab_drop_states(lab);
     return VIVACE_OK;
 }
@@ -278,7 +278,7 @@ static void find_lifespan(vv_lab *lab, void *job) {
         vv_outcome outcome =
             vv_run_to_debris(lab, start, (vivace_limits){terms->limits.generations, UINT64_MAX});
         if (outcome.settled)
-            lifespan = skipped + vv_lifespan_of(lab, start, &outcome);
+            lifespan = skipped + vv_lifespan_of(lab, &outcome);
         if (lifespan > skipped || skipped == 0)
             break;
     }

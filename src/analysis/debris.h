@@ -6,6 +6,7 @@
 typedef struct vv_debris {
     vv_object *objects; /* they may still split into parts */
     size_t count;
+    double parted; /* run backwards, two of them first come near at this time, which is negative */
 } vv_debris;
 
 typedef struct vv_clusters {

@@ -63,7 +63,9 @@ static uint32_t number_of(vv_guide *guide, vv_shape cluster, uint32_t longest_pe
 const vv_entry *vv_guide_look_up(vv_guide *guide, vv_shape cluster, uint32_t longest_period) {
     static const vv_entry APERIODIC = {0};
     uint32_t number = number_of(guide, cluster, longest_period);
-    return number == VV_NO_ENTRY ? &APERIODIC : vv_dictionary_item(&guide->entries, number);
+    const vv_entry *entry =
+        number == VV_NO_ENTRY ? &APERIODIC : vv_dictionary_item(&guide->entries, number);
+    return entry->period <= longest_period ? entry : &APERIODIC;
 }
 
 void vv_guide_count_code(vv_guide *guide, const char *apgcode, uint64_t soup) {

@@ -28,11 +28,11 @@ typedef struct vv_guide {
 void vv_guide_init(vv_guide *guide, vv_lab *lab);
 void vv_guide_release(vv_guide *guide);
 
-/* The entry of a cluster that is not empty, valid until the next call. A cluster that has not
- * recurred within `longest_period` is not remembered. */
+/* The entry of a cluster that is not empty, valid until the next call. Its period is 0 unless
+ * it recurs within `longest_period`, whatever earlier calls have found. */
 const vv_entry *vv_guide_look_up(vv_guide *guide, vv_shape cluster, uint32_t longest_period);
 
-/* Enters the parts of a periodic cluster in the ledger. */
+/* Enters the parts of a cluster in the ledger, if it recurs. */
 void vv_guide_count(vv_guide *guide, vv_shape cluster, uint32_t longest_period, uint64_t soup);
 
 /* The same for 8x8 cells, with (x, y) in bit 8y + x, at an even generation. */

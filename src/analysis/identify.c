@@ -25,23 +25,20 @@ const char *vv_limit_reached(vv_lab *lab, vivace_limits limits, uint64_t populat
 }
 
 /* On a bounded grid, the same cells in another place may have another future. */
-static bool recurs(const vv_lab *lab, vv_shape a, vv_shape b, vivace_identity *found) {
-    int32_t dx = 0;
-    int32_t dy = 0;
-    if (!vv_shape_recurs(a, b, &dx, &dy) || (lab->rule.grid.topology != VV_OPEN && (dx || dy)))
-        return false;
-    found->dx = dx;
-    found->dy = dy;
-    return true;
+static bool may_move_by(const vv_lab *lab, int32_t dx, int32_t dy) {
+    return lab->rule.grid.topology == VV_OPEN || (dx == 0 && dy == 0);
 }
 
 /* Once periodic it stays so, which allows a bisection. */
-static uint64_t find_onset(vv_lab *lab, vv_shape start, uint64_t latest, vivace_identity *found) {
+static uint64_t find_onset(vv_lab *lab, vv_shape start, uint64_t latest, uint64_t period) {
     vv_level mark = lab->top;
     uint64_t earliest = 0;
     for (uint64_t middle = 0; earliest < latest; middle = earliest + (latest - earliest) / 2) {
         vv_shape shape = vv_shape_after(lab, start, middle);
-        if (recurs(lab, shape, vv_shape_after(lab, shape, found->period), found))
+        int32_t dx = 0;
+        int32_t dy = 0;
+        if (vv_shape_recurs(shape, vv_shape_after(lab, shape, period), &dx, &dy) &&
+            may_move_by(lab, dx, dy))
             latest = middle;
         else
             earliest = middle + 1;
@@ -146,65 +143,73 @@ static const char *code_of(vv_lab *lab, vv_shape shape, const vivace_identity *f
     return code;
 }
 
-static void describe_cycle(vv_lab *lab, vv_shape start, uint64_t latest, vivace_identity *found) {
-    bool moves = found->dx || found->dy;
-    found->kind = moves               ? VIVACE_SPACESHIP
-                  : found->period > 1 ? VIVACE_OSCILLATOR
-                                      : VIVACE_STILL_LIFE;
-    found->onset = find_onset(lab, start, latest, found);
-    found->speed = moves ? speed_of(lab, found) : NULL;
+/* Completes what has a kind, a period, a move, and an onset that may be too late. */
+static void describe_cycle(vv_lab *lab, vv_shape start, vivace_identity *found) {
+    found->onset = find_onset(lab, start, found->onset, found->period);
+    found->speed = found->kind == VIVACE_SPACESHIP ? speed_of(lab, found) : NULL;
     vv_shape shape = vv_shape_after(lab, start, found->onset);
     found->apgcode = code_of(lab, shape, found);
     measure_period(lab, shape, found);
 }
 
-/* A gun keeps every cell after a period, and lengthens its streams. Its population may repeat
- * sooner than its cells do. */
-static void describe_growth(vv_trial *trial, vv_growth growth, vivace_identity *found) {
-    *found = (vivace_identity){.kind = VIVACE_LINEAR_GROWTH,
-                               .onset = growth.onset,
-                               .period = growth.period,
-                               .growth = growth.cells,
-                               .apgcode = growth.apgcode};
+/* Runs on to each of these times in turn, until the trial has all the cells that it began with.
+ * They are the multiples of `step` up to `last` that divide `whole`, if that is not 0. */
+static uint64_t time_to_regain(vv_trial *trial, uint64_t step, uint64_t last, uint64_t whole) {
+    vv_lab *lab = trial->lab;
     vv_shape before = vv_trial_shape(trial);
-    for (uint64_t multiple = 1; multiple <= GUN_PERIOD_MULTIPLES; multiple++) {
-        vv_trial_advance(trial, growth.period);
+    vv_level level = lab->top;
+    for (uint64_t start = trial->generation, time = step; time <= last; time += step) {
+        if (whole % time != 0)
+            continue;
+        vv_trial_advance(trial, start + time - trial->generation);
         vv_shape after = vv_trial_shape(trial);
-        if (changes_between(trial->lab, before, after) + before.count == after.count) {
-            found->kind = VIVACE_GUN;
-            found->period *= multiple;
-            found->growth = after.count - before.count;
-            return;
-        }
+        if (changes_between(lab, before, after) + before.count == after.count)
+            return time;
+        lab->top = level;
     }
+    return 0;
 }
 
-static uint64_t growth_run_for(vv_shape start) {
-    vv_extent extent = vv_shape_extent(start);
+/* A gun keeps every cell after a period, and lengthens its streams. Its population may repeat
+ * sooner than its cells do, or later, as its ships have periods of their own. What keeps its cells
+ * in every generation has no ships. */
+static void try_as_gun(vv_trial *trial, vivace_identity *found) {
+    uint64_t common = time_to_regain(trial, found->period, GUN_PERIOD_MULTIPLES * found->period, 0);
+    uint64_t period = time_to_regain(trial, 1, common, common);
+    if (period <= 1)
+        return;
+    found->kind = VIVACE_GUN;
+    found->growth = (found->growth * period + found->period - 1) / found->period;
+    found->period = period;
+}
+
+static uint64_t growth_run_for(vv_extent extent) {
     uint64_t side = (uint64_t)VV_MAX(extent.right - extent.left, extent.bottom - extent.top);
     return VV_MAX(LEAST_GROWTH_RUN, GENERATIONS_PER_CELL * side);
 }
 
-/* Whether the cells are worth comparing with the snapshot. Debris
- * with escaping ships has a steady population, so its bounds are asked too. */
-static bool may_recur(vv_trial *trial, vv_shape snapshot, vv_extent extent, uint64_t population) {
-    vv_engine *engine = trial->driver->engine;
-    if (population != snapshot.count || trial->odd != snapshot.odd)
+/* Whether the trial holds the snapshot that was taken at generation `since`. */
+static bool has_cycled(vv_trial *trial, const vv_snapshot *snapshot, uint64_t since,
+                       uint64_t population, vivace_identity *found) {
+    int32_t dx = 0;
+    int32_t dy = 0;
+    if (!vv_trial_recurs(trial, snapshot, population, &dx, &dy) || !may_move_by(trial->lab, dx, dy))
         return false;
-    vivace_box box;
-    vv_rect bounds;
-    vv_lab_check(trial->lab, engine->type->bounds(engine, &box));
-    return vv_rect_of_box(&box, &bounds) &&
-           bounds.right - bounds.left == extent.right - extent.left + 1 &&
-           bounds.bottom - bounds.top == extent.bottom - extent.top + 1;
+    *found =
+        (vivace_identity){.onset = since, .period = trial->generation - since, .dx = dx, .dy = dy};
+    found->kind = dx || dy            ? VIVACE_SPACESHIP
+                  : found->period > 1 ? VIVACE_OSCILLATOR
+                                      : VIVACE_STILL_LIFE;
+    return true;
 }
 
+/* The start is compared too, so that any period within the limit is found if it has no onset. */
 static void search(vv_trial *trial, vv_shape start, vivace_limits limits, vivace_identity *found) {
     vv_lab *lab = trial->lab;
     vv_series populations = {0};
-    vv_shape snapshot = start;
-    vv_extent extent = vv_shape_extent(start);
-    uint64_t growth_run = growth_run_for(start);
+    vv_snapshot first = vv_snapshot_of(start);
+    vv_snapshot latest = first;
+    uint64_t growth_run = growth_run_for(first.extent);
     for (uint64_t since = 0, population = start.count;;) {
         vv_series_add(lab, &populations, population);
         vv_trial_report(trial, limits.generations);
@@ -214,28 +219,26 @@ static void search(vv_trial *trial, vv_shape start, vivace_limits limits, vivace
             *found = (vivace_identity){.kind = VIVACE_DIES_OUT, .onset = now};
             return;
         }
-        vv_level mark = lab->top;
-        if (may_recur(trial, snapshot, extent, population) &&
-            recurs(lab, snapshot, vv_trial_shape(trial), found)) {
-            found->period = now - since;
-            describe_cycle(lab, start, since, found);
+        if (has_cycled(trial, &latest, since, population, found) ||
+            has_cycled(trial, &first, 0, population, found))
             return;
-        }
-        lab->top = mark;
         bool last = now >= limits.generations || population > limits.population;
         if (!last && now <= 2 * since)
             continue;
         vv_growth growth;
         if ((last || now + 1 >= growth_run) && vv_grows_linearly(lab, populations, &growth)) {
-            describe_growth(trial, growth, found);
+            *found = (vivace_identity){.kind = VIVACE_LINEAR_GROWTH,
+                                       .onset = growth.onset,
+                                       .period = growth.period,
+                                       .growth = growth.cells,
+                                       .apgcode = growth.apgcode};
             return;
         }
         if (last) {
             found->reason = vv_limit_reached(lab, limits, population);
             return;
         }
-        snapshot = vv_trial_shape(trial);
-        extent = vv_shape_extent(snapshot);
+        latest = vv_snapshot_of(vv_trial_shape(trial));
         since = now;
     }
 }
@@ -246,7 +249,19 @@ vivace_identity vv_identify(vv_lab *lab, vv_shape start, vivace_limits limits) {
     vivace_identity found = {0};
     vv_trial trial = vv_trial_open(lab, start);
     search(&trial, start, limits, &found);
+    if (found.kind == VIVACE_LINEAR_GROWTH)
+        try_as_gun(&trial, &found);
+    else if (found.period)
+        describe_cycle(lab, start, &found);
     vv_trial_close(&trial);
     found.name = found.apgcode ? vv_common_name(&lab->rule, found.apgcode) : NULL;
     return found;
+}
+
+vv_growth vv_growth_of(vv_lab *lab, vv_shape start, vivace_limits limits) {
+    vivace_identity found = {0};
+    vv_trial trial = vv_trial_open(lab, start);
+    search(&trial, start, limits, &found);
+    vv_trial_close(&trial);
+    return (vv_growth){found.period, found.growth, found.onset, found.apgcode};
 }

@@ -9,7 +9,7 @@
 #include "rule/map.h"
 #include "rule/range.h"
 
-enum { FIRST_CHUNK = 1 << 16, ALIGNMENT = 16 };
+enum { FIRST_CHUNK = 1 << 16, KEPT_CHUNKS = 3, ALIGNMENT = 16 };
 
 static const double PROGRESS_INTERVAL = 0.1;
 
@@ -32,6 +32,7 @@ vivace_status vv_lab_init(vv_lab *lab, vv_context *context, const vv_rule *rule)
     lab->isotropic = rule->family != VV_RANGE && rule->family != VV_TREE &&
                      is_isotropic(&rule->maps[0]) && is_isotropic(&rule->maps[1]);
     lab->blocks = vv_blocks_empty(context, rule->states);
+    lab->marks = vv_blocks_empty(context, 2);
     lab->started = lab->reported = vv_now();
     if (rule->family != VV_RANGE)
         return VIVACE_OK;
@@ -55,12 +56,24 @@ void vv_lab_drop_states(vv_lab *lab) {
     lab->blocks = vv_blocks_empty(lab->context, 2);
 }
 
-void vv_lab_release(vv_lab *lab) {
-    for (size_t i = 0; i < VV_LAB_CHUNKS; i++)
+static void release_from(vv_lab *lab, size_t first_chunk) {
+    for (size_t i = first_chunk; i < VV_LAB_CHUNKS; i++) {
         vv_release(lab->context, lab->chunks[i]);
+        lab->chunks[i] = NULL;
+    }
+    vv_blocks_release(&lab->blocks);
+    vv_blocks_release(&lab->marks);
+}
+
+void vv_lab_release(vv_lab *lab) {
+    release_from(lab, 0);
     for (size_t i = 0; i < VV_LAB_TRIALS; i++)
         vv_release(lab->context, lab->drivers[i]);
-    vv_blocks_release(&lab->blocks);
+}
+
+void vv_lab_sweep(vv_lab *lab) {
+    lab->top = (vv_level){0};
+    release_from(lab, KEPT_CHUNKS);
 }
 
 vivace_status vv_lab_run(vv_lab *lab, void (*work)(vv_lab *lab, void *job), void *job) {

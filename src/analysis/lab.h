@@ -31,6 +31,7 @@ typedef struct vv_lab {
     vv_driver *drivers[VV_LAB_TRIALS]; /* a stack, for the trials that are open */
     size_t open_trials;
     vv_blocks blocks; /* on their way out of an engine */
+    vv_blocks marks;  /* of two states */
     jmp_buf escape;
     vivace_status failure;
 } vv_lab;
@@ -46,7 +47,16 @@ static inline vv_context vv_context_beside(const vv_context *context, size_t mem
 vivace_status vv_lab_init(vv_lab *lab, vv_context *context, const vv_rule *rule);
 void vv_lab_release(vv_lab *lab);
 
-/* Leaves only the two-state part of a rule that has one. */
+/* Frees all that was taken, and gives back the memory that a large job has left. */
+void vv_lab_sweep(vv_lab *lab);
+
+/* Whether the rule is a two-state one with further states for marking cells. */
+static inline bool vv_lab_has_marks(const vv_lab *lab) {
+    return lab->rule.family == VV_HISTORY || lab->rule.family == VV_SUPER ||
+           lab->rule.family == VV_INVESTIGATOR;
+}
+
+/* Leaves only the two-state part of such a rule. */
 void vv_lab_drop_states(vv_lab *lab);
 
 /* The functions below, and all others that take a lab, may be called only from within `work`. */

@@ -4,6 +4,21 @@
 
 #include "analysis/trial.h"
 
+enum { QUICK_PERIODS = 32 };
+
+static uint32_t period_of(vv_lab *lab, vv_shape shape, uint32_t longest_period) {
+    vv_snapshot snapshot = vv_snapshot_of(shape);
+    vv_trial trial = vv_trial_open(lab, shape);
+    bool recurs = false;
+    for (int32_t dx = 0, dy = 0; !recurs && trial.generation < longest_period;) {
+        vv_trial_advance(&trial, 1);
+        recurs = vv_trial_recurs(&trial, &snapshot, vv_trial_population(&trial), &dx, &dy);
+    }
+    vv_trial_close(&trial);
+    return recurs ? (uint32_t)trial.generation : 0;
+}
+
+/* Phases are dear, so a long period is made sure of before they are listed. */
 vv_object vv_object_of(vv_lab *lab, vv_shape shape, uint32_t longest_period) {
     vv_level level = lab->top;
     vv_object object = {0};
@@ -15,6 +30,8 @@ vv_object vv_object_of(vv_lab *lab, vv_shape shape, uint32_t longest_period) {
         object.phases[t] = vv_walk_step(&walk);
         if (vv_shape_recurs(shape, walk.shape, &object.dx, &object.dy))
             object.period = t;
+        else if (t == QUICK_PERIODS)
+            longest_period = period_of(lab, shape, longest_period);
     }
     vv_walk_end(&walk);
     if (!object.period)
@@ -45,20 +62,20 @@ vv_course vv_course_of(const vv_object *object) {
 }
 
 /* Along each axis the boxes are close during one interval of time. */
-bool vv_courses_meet(const vv_course *a, const vv_course *b, int reach) {
+double vv_courses_part(const vv_course *a, const vv_course *b, int reach) {
     const double rounding = 0.01;
-    double from = 0;
+    double from = -INFINITY;
     double until = INFINITY;
     for (int axis = 0; axis < 2; axis++) {
         double least = b->low[axis] - a->high[axis] - reach - rounding;
         double most = b->high[axis] - a->low[axis] + reach + rounding;
         double speed = a->speed[axis] - b->speed[axis];
         if (speed == 0 && (least > 0 || most < 0))
-            return false;
+            return -INFINITY;
         if (speed != 0) {
             from = VV_MAX(from, (speed > 0 ? least : most) / speed);
             until = VV_MIN(until, (speed > 0 ? most : least) / speed);
         }
     }
-    return from <= until;
+    return from <= until ? until : -INFINITY;
 }

@@ -26,5 +26,6 @@ typedef struct vv_course {
 
 vv_course vv_course_of(const vv_object *object);
 
-/* Whether the boxes ever come within `reach` of each other, now or later. */
-bool vv_courses_meet(const vv_course *a, const vv_course *b, int reach);
+/* The last time at which the boxes are within `reach` of each other. It is negative if that is
+ * past, and infinite if they always or never are. */
+double vv_courses_part(const vv_course *a, const vv_course *b, int reach);

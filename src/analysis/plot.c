@@ -208,7 +208,7 @@ static void try_lifting(vv_plot *plot, uint32_t tile, vv_guide *guide) {
     vv_course course = course_at(ship, plot->round);
     for (const vv_ship *other = plot->ships; other < ship; other++) {
         vv_course others = course_at(other, plot->round);
-        if (vv_courses_meet(&course, &others, REACH))
+        if (vv_courses_part(&course, &others, REACH) >= 0)
             return;
     }
     if (!wake(plot, grown(path_of(ship, plot->round, plot->round), -REACH)))

@@ -1,6 +1,7 @@
 #include "analysis/searcher.h"
 
 #include "analysis/settle.h"
+#include "analysis/trial.h"
 #include "base/memory.h"
 #include "kernel/kernels.h"
 #include "rule/map.h"
@@ -8,6 +9,8 @@
 enum {
     BUFFER_WORDS = VV_FIELD_STRIPS * VV_STRIP_WORDS + 272, /* the two must not share cache sets */
     LOOKS_PER_SIGNATURE = 32,
+    LITTER_GENERATION = 30000,
+    LITTER_WINDOW = 30,
     SHORT_WINDOW = 6 /* enough for the pulsar */
 };
 
@@ -77,23 +80,39 @@ static void count_debris(vv_searcher *searcher, vv_debris debris, vv_long_life l
     vv_ledger_rank(&searcher->guide.ledger, life);
 }
 
+/* As on Catagolue, what lies around counts too. A puffer's trail is as long as one waits: after
+ * LITTER_GENERATION, the share of blocks in Life is Catagolue's. */
+static void count_unsettled(vv_searcher *searcher, const vv_outcome *outcome, uint64_t soup) {
+    vv_lab *lab = &searcher->lab;
+    vv_guide *guide = &searcher->guide;
+    guide->ledger.unsettled++;
+    vv_codes growing = vv_name_growth(lab, outcome);
+    for (size_t i = 0; i < growing.count; i++)
+        vv_guide_count_code(guide, growing.codes[i], soup);
+    if (growing.count == 0)
+        vv_guide_count_code(guide, vv_growth_class(vv_growth_exponent(outcome->populations)), soup);
+    if (outcome->last.count == 0)
+        return;
+    vv_shape litter = outcome->generation > LITTER_GENERATION
+                          ? vv_shape_after(lab, outcome->start, LITTER_GENERATION)
+                          : outcome->last;
+    vv_clusters clusters = vv_clusters_of(lab, litter, LITTER_WINDOW);
+    for (uint32_t i = 0; i < clusters.count; i++)
+        if (clusters.shapes[i].count > 0)
+            vv_guide_count(guide, clusters.shapes[i], LITTER_WINDOW, soup);
+}
+
 static void run_alone(vv_searcher *searcher, uint64_t soup) {
     vv_lab *lab = &searcher->lab;
     uint8_t bits[32];
     vv_soup_bits(searcher->terms.seed, soup, bits);
     vv_outcome outcome = vv_run_to_debris(lab, vv_soup_shape(lab, searcher->terms.symmetry, bits),
                                           searcher->terms.limits);
-    if (outcome.settled) {
+    if (outcome.settled)
         count_debris(searcher, outcome.debris, (vv_long_life){soup, outcome.generation});
-        return;
-    }
-    searcher->guide.ledger.unsettled++;
-    vv_codes growing = vv_name_growth(lab, &outcome);
-    for (size_t i = 0; i < growing.count; i++)
-        vv_guide_count_code(&searcher->guide, growing.codes[i], soup);
-    if (growing.count == 0)
-        vv_guide_count_code(&searcher->guide,
-                            vv_growth_class(vv_growth_exponent(outcome.populations)), soup);
+    else
+        count_unsettled(searcher, &outcome, soup);
+    vv_lab_sweep(lab);
 }
 
 static vv_logic crowding_of(const vv_rule *rule) {
@@ -209,7 +228,7 @@ static bool make_rounds(vv_searcher *searcher) {
 static void search(vv_lab *lab, void *job) {
     vv_searcher *searcher = job;
     if (lab->rule.family != VV_BINARY) {
-        for (uint64_t soup = 0; searcher->next(searcher->source, &soup); lab->top = (vv_level){0})
+        for (uint64_t soup = 0; searcher->next(searcher->source, &soup);)
             run_alone(searcher, soup);
         return;
     }

@@ -16,7 +16,9 @@ enum {
     LONGEST_LAG = 64,      /* samples */
     LEAST_REPEATS = 3,     /* samples */
     FIRST_BLIND = 1024,    /* the generation of the first test that the samples do not suggest */
-    BLIND_CELLS = 1 << 21, /* its window times the population, at most */
+    BLIND_CELLS = 1 << 24, /* its window times the population, at most */
+    FIRST_BLIND_WINDOW = 32,
+    LEAST_GROWTH = 10, /* cells in a whole run; less may be an oscillation */
     GROWTH_WINDOW = 16,
     GROWTH_RUN = 8192,
     SURROUNDINGS = 128, /* cells around a restless cluster that may take part in its growth */
@@ -45,18 +47,6 @@ static bool test_for_debris(vv_trial *trial, uint32_t window, vv_outcome *outcom
     return outcome->settled;
 }
 
-/* For periods that the samples hide. A growing pattern is spared: its test would be the dearest. */
-static uint32_t blind_window(vv_series samples) {
-    uint64_t peaks[2] = {0};
-    for (size_t i = samples.count / 2; i < samples.count; i++) {
-        uint64_t *peak = &peaks[i >= samples.count * 3 / 4];
-        *peak = VV_MAX(*peak, samples.values[i]);
-    }
-    if (peaks[1] > peaks[0] + peaks[0] / 16)
-        return 0;
-    return (uint32_t)VV_MIN(samples.count * STRIDE / 8, BLIND_CELLS / (peaks[1] + 1));
-}
-
 /* The cells gained in a generation through the later half of the samples, if that is steady. */
 static double steady_gain(vv_series samples) {
     size_t part = samples.count / 6;
@@ -69,8 +59,31 @@ static double steady_gain(vv_series samples) {
     return gain / (double)(part * part * STRIDE);
 }
 
+/* For periods that the samples hide. A growing pattern is spared: its test would be the dearest. */
+static uint32_t blind_window(vv_series samples) {
+    uint64_t peaks[2] = {0};
+    for (size_t i = samples.count / 2; i < samples.count; i++) {
+        uint64_t *peak = &peaks[i >= samples.count * 3 / 4];
+        *peak = VV_MAX(*peak, samples.values[i]);
+    }
+    size_t generations = samples.count * STRIDE;
+    if (peaks[1] > peaks[0] + peaks[0] / 16 ||
+        steady_gain(samples) * (double)generations > LEAST_GROWTH)
+        return 0;
+    return (uint32_t)VV_MIN(generations / 8, BLIND_CELLS / (peaks[1] + 1));
+}
+
+/* Short windows come first: in a long one, the trails of ships in one lane join them up. */
+static bool test_blindly(vv_trial *trial, vv_outcome *outcome) {
+    uint32_t longest = blind_window(outcome->populations);
+    for (uint32_t window = FIRST_BLIND_WINDOW; 2 * window < longest; window *= 4)
+        if (test_for_debris(trial, window, outcome))
+            return true;
+    return longest > 0 && test_for_debris(trial, longest, outcome);
+}
+
 vv_outcome vv_run_to_debris(vv_lab *lab, vv_shape start, vivace_limits limits) {
-    vv_outcome outcome = {0};
+    vv_outcome outcome = {.start = start};
     vv_trial trial = vv_trial_open(lab, start);
     for (uint64_t earliest = 0, blind = FIRST_BLIND;;) {
         uint64_t population = vv_trial_population(&trial);
@@ -83,14 +96,13 @@ vv_outcome vv_run_to_debris(vv_lab *lab, vv_shape start, vivace_limits limits) {
         }
         bool last = now >= limits.generations;
         uint32_t window = now < earliest && !last ? 0 : STRIDE * repeating_lag(outcome.populations);
-        if (now >= blind || last) {
-            window = VV_MAX(window, blind_window(outcome.populations));
-            blind *= 2;
-        }
         if (window && test_for_debris(&trial, window, &outcome))
             break;
         if (window)
             earliest = now + VV_MAX(4 * (uint64_t)window, now / 8);
+        if ((now >= blind || last) && test_blindly(&trial, &outcome))
+            break;
+        blind *= now >= blind ? 2 : 1;
         if (last) {
             outcome.last = vv_trial_shape(&trial);
             break;
@@ -128,8 +140,9 @@ static bool is_debris(vv_lab *lab, const vv_outcome *outcome, uint64_t generatio
 }
 
 /* The debris is run backwards. The last sample that it contradicts is too early; after that, every
- * generation is compared, since a passing ship may raise a spark and leave no trace. */
-uint64_t vv_lifespan_of(vv_lab *lab, vv_shape start, const vv_outcome *outcome) {
+ * generation is compared, since a passing ship may raise a spark and leave no trace. Once the
+ * objects have parted, cells that match them go on doing so. */
+uint64_t vv_lifespan_of(vv_lab *lab, const vv_outcome *outcome) {
     size_t sample = outcome->populations.count - 1;
     while (sample > 0 &&
            (sample + 1 == outcome->populations.count || /* it may be off the stride */
@@ -137,11 +150,13 @@ uint64_t vv_lifespan_of(vv_lab *lab, vv_shape start, const vv_outcome *outcome) 
         sample--;
     uint64_t lifespan = sample * STRIDE;
     vv_level level = lab->top;
-    vv_walk walk = vv_walk_start(lab, vv_shape_after(lab, start, lifespan));
+    vv_walk walk = vv_walk_start(lab, vv_shape_after(lab, outcome->start, lifespan));
     for (uint64_t generation = lifespan; generation < outcome->generation; generation++) {
         vv_lab_report(lab, generation, outcome->generation, "auto");
         if (!is_debris(lab, outcome, generation, walk.shape))
             lifespan = generation + 1;
+        else if ((double)generation > (double)outcome->generation + outcome->debris.parted)
+            break;
         walk.shape = vv_shape_keep(lab, level, vv_walk_step(&walk));
     }
     vv_walk_end(&walk);
@@ -149,8 +164,21 @@ uint64_t vv_lifespan_of(vv_lab *lab, vv_shape start, const vv_outcome *outcome) 
     return lifespan;
 }
 
-static vivace_identity growth_of(vv_lab *lab, vv_shape shape) {
-    return vv_identify(lab, shape, (vivace_limits){GROWTH_RUN, 2 * shape.count + 4 * GROWTH_RUN});
+static vv_growth growth_of(vv_lab *lab, vv_shape shape, uint64_t generations) {
+    return vv_growth_of(lab, shape,
+                        (vivace_limits){generations, 2 * shape.count + 4 * generations});
+}
+
+static double rate_of(vv_growth growth) {
+    return growth.apgcode ? (double)growth.cells / (double)growth.period : 0;
+}
+
+/* It is run from its start if that shows the same growth, as it is smallest there. */
+static const char *code_of_whole(vv_lab *lab, const vv_outcome *outcome, double gain) {
+    vv_growth growth = growth_of(lab, outcome->start, (uint64_t)4 * GROWTH_RUN);
+    if (growth.apgcode && fabs(rate_of(growth) - gain) <= gain / 20)
+        return growth.apgcode;
+    return growth_of(lab, outcome->last, GROWTH_RUN).apgcode;
 }
 
 /* Moves the cells around a cluster out of `rest`. */
@@ -185,16 +213,14 @@ vv_codes vv_name_growth(vv_lab *lab, const vv_outcome *outcome) {
             vv_object_of(lab, cluster, GROWTH_WINDOW).period)
             continue;
         tried++;
-        vivace_identity place = growth_of(lab, take_surroundings(lab, cluster, &rest));
-        if (place.growth) {
+        vv_growth place = growth_of(lab, take_surroundings(lab, cluster, &rest), GROWTH_RUN);
+        if (place.apgcode)
             list.codes[list.count++] = place.apgcode;
-            explained += (double)place.growth / (double)place.period;
-        }
+        explained += rate_of(place);
     }
     if (fabs(explained - gain) > gain / 100) {
-        vivace_identity whole = growth_of(lab, outcome->last);
-        list.codes[0] = whole.apgcode;
-        list.count = whole.growth > 0;
+        list.codes[0] = code_of_whole(lab, outcome, gain);
+        list.count = list.codes[0] != NULL;
     }
     return list;
 }
@@ -229,7 +255,7 @@ vivace_settlement vv_settle(vv_lab *lab, vv_shape start, vivace_limits limits) {
     vv_outcome outcome = vv_run_to_debris(lab, start, limits);
     vivace_settlement settlement = {.settled = outcome.settled};
     if (outcome.settled) {
-        settlement.lifespan = vv_lifespan_of(lab, start, &outcome);
+        settlement.lifespan = vv_lifespan_of(lab, &outcome);
         settlement.population = debris_population(&outcome, settlement.lifespan);
         tally(lab, vv_name_debris(lab, outcome.debris), &settlement);
     } else {

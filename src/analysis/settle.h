@@ -5,6 +5,7 @@
 #include "analysis/growth.h"
 
 typedef struct vv_outcome {
+    vv_shape start;
     bool settled;
     uint64_t generation; /* of the debris, or where the run gave up */
     vv_debris debris;
@@ -15,7 +16,7 @@ typedef struct vv_outcome {
 vv_outcome vv_run_to_debris(vv_lab *lab, vv_shape start, vivace_limits limits);
 
 /* The first generation from which the cells are exactly the outcome's debris. */
-uint64_t vv_lifespan_of(vv_lab *lab, vv_shape start, const vv_outcome *outcome);
+uint64_t vv_lifespan_of(vv_lab *lab, const vv_outcome *outcome);
 
 /* The yl codes of the parts of an unsettled outcome that grow linearly. */
 vv_codes vv_name_growth(vv_lab *lab, const vv_outcome *outcome);

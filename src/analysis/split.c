@@ -195,25 +195,61 @@ static vv_shape *split_by_bonds(splitter *s) {
     return vv_shapes_by_label(lab, first, s->islands.of, s->set_count);
 }
 
-/* A rule without a table of births is asked by running: the islands part only if all can. */
-static vv_shape *split_by_running(splitter *s) {
+/* Joins the islands of a phase around each cell that `a` has and `b` lacks. */
+static void join_at_differences(vv_groups *sets, vv_shape phase, const uint32_t *islands, int range,
+                                vv_shape a, vv_shape b) {
+    for (const vv_cell *cell = a.cells; cell < a.cells + a.count; cell++) {
+        size_t at = vv_shape_seek(b, *cell);
+        if (at < b.count && b.cells[at] == *cell)
+            continue;
+        size_t previous = SIZE_MAX;
+        for (int dy = -range; dy <= range; dy++) {
+            vv_cell row = vv_cell_place(*cell) + vv_cell_offset(0, dy);
+            size_t end = vv_shape_seek(phase, row + vv_cell_offset(range + 1, 0));
+            for (size_t i = vv_shape_seek(phase, row - vv_cell_offset(range, 0)); i < end; i++) {
+                vv_groups_join(sets, islands[i], islands[VV_MIN(previous, i)]);
+                previous = i;
+            }
+        }
+    }
+}
+
+/* Runs each island alone, and merges those around every cell that then goes otherwise. Returns
+ * whether any were. */
+static bool merge_dependants(splitter *s) {
     vv_lab *lab = s->lab;
     const vv_object *object = s->object;
     uint32_t count = s->islands.count;
-    vv_shape *now = vv_shapes_by_label(lab, object->phases[0], s->islands.of, count);
-    vv_shape *first = now;
-    size_t member = 0;
-    s->set_count = 1;
-    for (uint32_t t = 1; t <= object->period; t++) {
-        member = t < object->period ? member + object->phases[t - 1].count : 0;
-        vv_shape *next = vv_shapes_by_label(lab, object->phases[t], s->islands.of + member, count);
-        for (uint32_t i = 0; i < count; i++)
-            if (!vv_shape_equals(vv_shape_after(lab, now[i], 1), next[i]))
-                return object->phases;
+    vv_level level = lab->top;
+    vv_groups sets = vv_groups_apart(lab, count);
+    const uint32_t *islands = s->islands.of;
+    vv_shape *now = vv_shapes_by_label(lab, object->phases[0], islands, count);
+    for (uint32_t t = 0; t < object->period; t++) {
+        vv_shape phase = object->phases[t];
+        const uint32_t *later = t + 1 < object->period ? islands + phase.count : s->islands.of;
+        vv_shape *next = vv_shapes_by_label(lab, object->phases[t + 1], later, count);
+        for (uint32_t i = 0; i < count; i++) {
+            vv_shape alone = vv_shape_after(lab, now[i], 1);
+            join_at_differences(&sets, phase, islands, lab->range, alone, next[i]);
+            join_at_differences(&sets, phase, islands, lab->range, next[i], alone);
+        }
         now = next;
+        islands = later;
     }
-    s->set_count = count;
-    return first;
+    vv_groups_number(&sets);
+    for (size_t i = 0; i < s->islands.members; i++)
+        s->islands.of[i] = sets.of[s->islands.of[i]];
+    s->islands.count = sets.count;
+    lab->top = level;
+    return sets.count < count;
+}
+
+/* A rule without a table of births is asked by running. */
+static vv_shape *split_by_running(splitter *s) {
+    while (s->islands.count > 1 && merge_dependants(s))
+        continue;
+    s->set_count = s->islands.count;
+    return vv_shapes_by_label(s->lab, s->object->phases[0], s->islands.of, s->set_count);
 }
 
 static void add_code(vv_lab *lab, const vv_object *object, vv_codes *list) {

@@ -29,17 +29,44 @@ uint64_t vv_trial_population(vv_trial *trial) {
     return population.size ? population.limbs[0] : 0;
 }
 
-vv_shape vv_trial_shape(vv_trial *trial) {
+static const vv_blocks *blocks_of(vv_trial *trial) {
     vv_lab *lab = trial->lab;
     vv_directory_clear(&lab->blocks.directory);
     vv_lab_check(lab, vv_driver_read(trial->driver, VV_WITHIN_REACH, &lab->blocks));
-    if (!vv_rect_holds(vv_rect_grow((vv_rect){0}, VV_SHAPE_REACH), vv_blocks_bounds(&lab->blocks)))
+    return &lab->blocks;
+}
+
+static vv_shape shape_of(vv_lab *lab, const vv_blocks *blocks) {
+    if (!vv_rect_holds(vv_rect_grow((vv_rect){0}, VV_SHAPE_REACH), vv_blocks_bounds(blocks)))
         vv_lab_check(lab, VV_FAIL(lab->context, VIVACE_TOO_LARGE,
                                   "the pattern has spread too far to analyse: over %d cells",
                                   VV_SHAPE_REACH));
-    vv_shape shape = vv_shape_of_blocks(lab, &lab->blocks, 0, 0);
+    return vv_shape_of_blocks(lab, blocks, 0, 0);
+}
+
+vv_shape vv_trial_shape(vv_trial *trial) {
+    vv_shape shape = shape_of(trial->lab, blocks_of(trial));
     shape.odd = trial->odd;
     return shape;
+}
+
+/* Debris with escaping ships has a steady population, so its bounds are asked before its cells. */
+bool vv_trial_recurs(vv_trial *trial, const vv_snapshot *snapshot, uint64_t population, int32_t *dx,
+                     int32_t *dy) {
+    if (population != snapshot->shape.count || trial->odd != snapshot->shape.odd)
+        return false;
+    vivace_box box;
+    vv_rect bounds;
+    vv_extent extent = snapshot->extent;
+    vv_lab_check(trial->lab, vv_driver_bounds(trial->driver, &box));
+    if (!vv_rect_of_box(&box, &bounds) ||
+        bounds.right - bounds.left != extent.right - extent.left + 1 ||
+        bounds.bottom - bounds.top != extent.bottom - extent.top + 1)
+        return false;
+    vv_level level = trial->lab->top;
+    bool recurs = vv_shape_recurs(snapshot->shape, vv_trial_shape(trial), dx, dy);
+    trial->lab->top = level;
+    return recurs;
 }
 
 void vv_trial_report(vv_trial *trial, uint64_t limit) {
@@ -55,6 +82,30 @@ vv_shape vv_shape_after(vv_lab *lab, vv_shape shape, uint64_t generations) {
     shape = vv_trial_shape(&trial);
     vv_trial_close(&trial);
     return shape;
+}
+
+static void mark(vv_lab *lab, const vv_blocks *blocks) {
+    vv_search search = vv_blocks_search(blocks, VV_EVERYWHERE);
+    for (uint32_t id; (id = vv_search_next(&search));) {
+        uint64_t merged[VV_ZONE];
+        const uint64_t *occupied = vv_block_occupied(blocks, id, merged);
+        uint64_t *marks = vv_blocks_touch(&lab->marks, blocks->directory.keys[id]);
+        vv_lab_check(lab, marks ? VIVACE_OK : VIVACE_NO_MEMORY);
+        for (int row = 0; row < VV_ZONE; row++)
+            marks[row] |= occupied[row];
+    }
+}
+
+vv_shape vv_shape_trace(vv_lab *lab, vv_shape shape, uint64_t generations) {
+    vv_trial trial = vv_trial_open(lab, shape);
+    vv_directory_clear(&lab->marks.directory);
+    mark(lab, blocks_of(&trial));
+    while (trial.generation < generations) {
+        vv_trial_advance(&trial, 1);
+        mark(lab, blocks_of(&trial));
+    }
+    vv_trial_close(&trial);
+    return shape_of(lab, &lab->marks);
 }
 
 vv_walk vv_walk_start(vv_lab *lab, vv_shape shape) {

@@ -41,15 +41,16 @@ typedef struct request {
 } request;
 
 /* History and Super only add marks to a two-state rule, unless a cell is in state 6, which kills.
- * A ship's trail of marks would keep it from ever recurring. */
+ * A ship's trail of marks would keep it from ever recurring. All of Investigator's marks act. */
 static vv_shape drop_marks(vv_lab *lab, vv_shape shape) {
-    if (lab->rule.family != VV_HISTORY && lab->rule.family != VV_SUPER)
+    if (!vv_lab_has_marks(lab))
         return shape;
     vv_shape live = vv_shape_with_room(lab, shape.count, shape.odd);
     for (size_t i = 0; i < shape.count; i++) {
-        if (vv_cell_state(shape.cells[i]) == 6)
+        unsigned state = vv_cell_state(shape.cells[i]);
+        if (lab->rule.family == VV_INVESTIGATOR ? state > 1 : state == 6)
             return shape;
-        if (vv_cell_state(shape.cells[i]) % 2)
+        if (state % 2)
             live.cells[live.count++] = vv_cell_place(shape.cells[i]) + 1;
     }
     vv_lab_drop_states(lab);

@@ -4,6 +4,8 @@ import signal
 import time
 from pathlib import Path
 
+GOLLY = "/usr/share/golly/Patterns/Life"
+
 
 def test_an_apgcode_is_a_pattern(vivace):
     assert vivace.json("run xq4_153 -n 8")["population"] == 5
@@ -24,6 +26,19 @@ def test_a_census_counts_as_apgsearch_does(vivace):
     assert (found["objects"]["xs8_6996"], found["objects"]["xp14_j9d0d9j"]) == (792, 4)
     soup = vivace.output(f"soup {found['samples']['xp14_j9d0d9j'][0]} --symmetry D8_1")
     assert "xp14_j9d0d9j" in vivace.json("settle -", soup)["objects"]
+
+
+def test_a_census_counts_the_trail_of_a_switch_engine(vivace):
+    found = vivace.json("census --soups 1 --seed k_fresh --first 181358 --max-generations 40000")
+    assert found["unsettled"] == 1
+    assert "block-laying switch engine" in found["names"].values()
+    assert 700 < found["objects"]["xs4_33"] < 900  # 8 in 288 generations, until 30,000
+
+
+def test_golly_patterns(vivace):
+    found = vivace.json(f"identify {GOLLY}/Guns/gun-p165mwss.rle")
+    assert (found["kind"], found["period"]) == ("gun", 165)
+    assert vivace.json(f"settle {GOLLY}/Oscillators/traffic-light-hasslers.rle")["lifespan"] == 0
 
 
 def test_a_seed_stays_text_in_csv(vivace):
