@@ -100,7 +100,7 @@ static vivace_status analyse(request asked, const vivace_limits *limits,
     vivace_status status = vv_lab_init(lab, &universe->context, &universe->driver.pattern.rule);
     if (asked.selection)
         lab->rule.grid = (vv_grid){0};
-    lab->engine = universe->driver.forced;
+    lab->engine = vv_universe_side_engine(universe);
     lab->progress = universe->driver.progress;
     lab->user = universe->driver.user;
     if (status == VIVACE_OK)

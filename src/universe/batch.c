@@ -23,5 +23,5 @@ vivace_status vivace_evolve(vivace_universe *universe, const uint8_t *grids, siz
     if (overlap(grids, count * batch.cells, results, size) &&
         (grids != results || batch.frames > 1))
         return VV_FAIL(context, VIVACE_BAD_ARGUMENT, "the results would overwrite the grids");
-    return count ? vv_batch_run(context, universe->driver.forced, &batch) : VIVACE_OK;
+    return count ? vv_batch_run(context, vv_universe_side_engine(universe), &batch) : VIVACE_OK;
 }

@@ -207,7 +207,7 @@ vivace_status vivace_picture(vivace_universe *universe, const char *format,
         return VV_FAIL(context, VIVACE_BAD_ARGUMENT, "a picture is .png or .gif, not %s",
                        vv_quote(name).text);
     film f = {.universe = universe, .frames = 1, .driver = &universe->driver};
-    f.copy = (vv_driver){.context = context, .forced = universe->driver.forced};
+    f.copy = (vv_driver){.context = context, .forced = vv_universe_side_engine(universe)};
     vv_pattern_init_blank(&f.copy.pattern, context);
     if (options)
         f.options = *options;

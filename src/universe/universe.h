@@ -17,6 +17,11 @@ struct vivace_universe {
 /* Takes over a pattern in place of the current one, and leaves `pattern` empty. */
 void vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern);
 
+/* The engine that is forced on copies and batches, or NULL. A cluster holds one pattern only. */
+static inline const vv_engine_type *vv_universe_side_engine(const vivace_universe *universe) {
+    return universe->context.member ? NULL : universe->driver.forced;
+}
+
 /* A rectangle of the world, in the coordinates of the universe's cells. */
 vv_rect vv_universe_local_rect(const vivace_universe *universe, vivace_rect rect);
 
