@@ -5,12 +5,12 @@ MAKEFLAGS += --no-print-directory
 comma := ,
 .NOTPARALLEL:
 .PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm test-browser
-.PHONY: mpi test-mpi fuzz
+.PHONY: mpi test-mpi test-long fuzz
 .PHONY: install package python test-install
 
 # Slow tests that start no threads, and those that add nothing about vector code.
-SOLO = 'test_(io_|macrocell|rule|counting|window)|^cli$$'
-SCALAR = 'test_(io_states|macrocell|hash|universe|counting|window|cuda)|^cli$$|^view$$'
+SOLO = 'test_(edges|io_|macrocell|rule|counting|window)|^cli$$'
+SCALAR = 'test_(faults|threads|io_states|macrocell|hash|universe|counting|window|cuda)|^cli$$|^view$$'
 
 # $(call build,FOLDER,CMAKE OPTIONS,TARGET)
 build = cmake -S . -B $1 --log-level=WARNING $(OPTIONS) $2 && cmake --build $1 -j $(JOBS) -t $3
@@ -50,6 +50,15 @@ test-install:
 
 test:
 	@$(call check,build)
+
+# CASES=20 is over 100,000 differential cases. Each SEED gives other ones.
+CASES ?= 20
+SEED ?= 0
+test-long:
+	@scripts/packages build test
+	@$(call build,build,-DVIVACE_TESTS=ON,test_engines test_faults)
+	VIVACE_CASES=$(CASES) VIVACE_SEED=$(SEED) build/tests/test_engines
+	VIVACE_CASES=$(CASES) build/tests/test_faults
 
 test-mpi: mpi
 	@scripts/packages test

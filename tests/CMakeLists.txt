@@ -1,11 +1,12 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC random_rules.c reference.c support.c trials.c)
+set(oracle random_rules.c range_rules.c reference.c support.c tables.c)
+add_library(test_support STATIC ${oracle} calls.c scenes.c team.c trials.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC libvivace PkgConfig::CMOCKA)
 
 # The oracle is not what the sanitizers are for, and would take most of their time.
-set_source_files_properties(reference.c support.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")
+set_source_files_properties(${oracle} PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all")
 
 # Each test_NAME.c is a program of its own, run in this folder.
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
@@ -15,6 +16,13 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
+
+# The linker sends these calls of the library's through sabotage.c, which makes them fail in turn.
+set(sabotaged aligned_alloc calloc malloc realloc strdup free mmap mremap munmap open_memstream
+              pthread_create open read write fsync close rename)
+list(TRANSFORM sabotaged PREPEND LINKER:--wrap=)
+target_sources(test_faults PRIVATE sabotage.c)
+target_link_options(test_faults PRIVATE ${sabotaged})
 
 add_test(NAME example COMMAND acorn)
 set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "633 cells")

@@ -1,9 +1,12 @@
 #include "random_rules.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "range_rules.h"
 #include "support.h"
+#include "tables.h"
 
 enum { CENTRE = 16, FULL = 511 };
 
@@ -177,4 +180,38 @@ void random_super(uint64_t *seed, reference *world) {
 
 void random_investigator(uint64_t *seed, reference *world) {
     make(seed, world, 'I', 21, "Investigator");
+}
+
+void random_table(uint64_t *seed, reference *world) {
+    table_shape shape = TABLE_SHAPES[random_between(seed, 0, COUNT(TABLE_SHAPES) - 1)];
+    /* More states would mostly time the building of the tree. */
+    int most = shape.ring == 4 ? 17 : shape.ring > 4 ? 4 : shape.turns == 1 ? 140 : 40;
+    world->states = (unsigned)random_between(seed, 2, most);
+    world->table = malloc(sizeof *world->table);
+    table_make(world->table, "Random", shape, (int)world->states, seed);
+    stpcpy(world->notation, "Random");
+}
+
+void random_range(uint64_t *seed, reference *world) {
+    char shape = RANGE_SHAPES[random_between(seed, 0, COUNT(RANGE_SHAPES) - 2)];
+    range_draw_neighbourhood(seed, world, shape,
+                             (int)random_between(seed, 1, chance(seed, 85) ? 2 : 9));
+}
+
+/* ---- Cells ---- */
+
+/* With a few states at a time, each meets cases that a crowd of others would hide. */
+void random_cells(uint64_t *seed, reference *world, vivace_rect rect) {
+    int64_t percent = random_between(seed, 0, chance(seed, 85) ? 60 : 100);
+    int64_t ones = random_between(seed, 0, 8);
+    int64_t last = chance(seed, 66) ? world->states - 1 : (world->states - 1) / 4 + 1;
+    uint8_t palette[8];
+    for (int i = 0; i < 8; i++)
+        palette[i] = (uint8_t)(i < ones ? 1 : random_between(seed, 1, last));
+    for (int64_t y = 0; y < (int64_t)rect.height; y++)
+        for (int64_t x = 0; x < (int64_t)rect.width; x++) {
+            int64_t draw = random_between(seed, 0, 799);
+            *reference_cell(world, rect.x + x, rect.y + y) =
+                draw / 8 < percent ? palette[draw % 8] : 0;
+        }
 }

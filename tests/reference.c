@@ -6,11 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "range_rules.h"
+#include "tables.h"
+
 reference reference_create(unsigned birth, unsigned survival, char topology, int width,
                            int height) {
     vivace_rect area = {-(width / 2), -(height / 2), (uint64_t)width, (uint64_t)height};
     return (reference){birth,      survival, topology, area, calloc(area.width, area.height),
                        .states = 2};
+}
+
+void reference_release(reference *world) {
+    free(world->cells);
+    free(world->range);
+    free(world->table);
 }
 
 uint8_t *reference_cell(const reference *world, int64_t x, int64_t y) {
@@ -53,10 +62,14 @@ static uint8_t *with_border(const reference *world) {
     int64_t w = (int64_t)world->area.width;
     int64_t h = (int64_t)world->area.height;
     uint8_t *copy = calloc((size_t)w + 2, (size_t)h + 2);
-    for (int64_t j = -1; j <= h; j++)
-        for (int64_t i = -1; i <= w; i++)
-            copy[(j + 1) * (w + 2) + i + 1] =
-                i >= 0 && i < w && j >= 0 && j < h ? world->cells[j * w + i] : outside(world, i, j);
+    for (int64_t j = -1; j <= h; j++) {
+        uint8_t *row = &copy[(j + 1) * (w + 2) + 1];
+        bool inside = j >= 0 && j < h;
+        if (inside)
+            memcpy(row, &world->cells[j * w], (size_t)w);
+        for (int64_t i = -1; i <= w; i += inside ? w + 1 : 1)
+            row[i] = outside(world, i, j);
+    }
     return copy;
 }
 
@@ -176,6 +189,10 @@ static unsigned next_state(const reference *world, const uint8_t *corner, size_t
         sum += square[place] = corner[place / 3 * stride + place % 3];
     if (!*world->notation)
         return (square[CENTRE] ? world->survival >> (sum - 1) : world->birth >> sum) & 1;
+    if (sum == 0) /* the background is stored as 0, even under B0 */
+        return 0;
+    if (world->table)
+        return (unsigned)table_next(world->table, corner, stride);
     switch (world->family) {
     case 'G':
         return generations_next(world, square);
@@ -189,16 +206,31 @@ static unsigned next_state(const reference *world, const uint8_t *corner, size_t
     }
 }
 
-void reference_advance(reference *world, uint64_t generations) {
+static void step_nearest(reference *world) {
     size_t width = world->area.width;
-    for (; generations > 0; generations--, world->generation++) {
-        uint8_t *before = with_border(world);
-        for (size_t y = 0; y < world->area.height; y++)
-            for (size_t x = 0; x < width; x++)
-                world->cells[y * width + x] =
-                    (uint8_t)next_state(world, &before[y * (width + 2) + x], width + 2);
-        free(before);
-    }
+    size_t height = world->area.height;
+    uint8_t *before = with_border(world);
+    uint8_t *restrict after = world->cells;
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++)
+            after[y * width + x] =
+                (uint8_t)next_state(world, &before[y * (width + 2) + x], width + 2);
+    free(before);
+}
+
+static void step_in_range(reference *world) {
+    vivace_rect area = world->area;
+    uint8_t *after = malloc(area.width * area.height);
+    for (uint64_t i = 0; i < area.width * area.height; i++)
+        after[i] = range_next_state(world, area.x + (int64_t)(i % area.width),
+                                    area.y + (int64_t)(i / area.width));
+    free(world->cells);
+    world->cells = after;
+}
+
+void reference_advance(reference *world, uint64_t generations) {
+    for (; generations > 0; generations--, world->generation++)
+        (world->range ? step_in_range : step_nearest)(world);
 }
 
 /* ---- Text ---- */

@@ -4,7 +4,7 @@
 
 #include "vivace.h"
 
-enum { REFERENCE_TEXT = 200 };
+enum { REFERENCE_TEXT = 2000 };
 
 /* The members after `cells` may stay zero, which gives a B/S rule on a plain grid. */
 typedef struct reference {
@@ -25,10 +25,16 @@ typedef struct reference {
     char family; /* 'G' Generations, 'H' History, 'S' Super, 'I' Investigator, 0 two states */
     unsigned states;
     uint64_t generation;
+
+    /* Either takes the place of the map, and belongs to the reference. */
+    struct range_rule *range;
+    struct table *table;
 } reference;
 
-/* All dead, and centred as a bounded grid is. Free `cells` afterwards. */
+/* All dead, and centred as a bounded grid is. */
 reference reference_create(unsigned birth, unsigned survival, char topology, int width, int height);
+
+void reference_release(reference *world);
 
 uint8_t *reference_cell(const reference *world, int64_t x, int64_t y);
 

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+uint64_t setting(const char *name, uint64_t otherwise) {
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
 int64_t random_between(uint64_t *seed, int64_t low, int64_t high) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     uint64_t mixed = (*seed ^ (*seed >> 29)) * 0xBF58476D1CE4E5B9U;
@@ -86,18 +91,18 @@ void assert_matches(vivace_universe *universe, const reference *world, const cha
     assert_ok(universe, vivace_get_cells(universe, area, cells, area.width));
     int64_t population = 0;
     vivace_rect expected = {0};
-    for (uint64_t i = 0; i < area.width * area.height; i++) {
-        if (!cells[i] && !world->cells[i])
-            continue;
-        int64_t x = area.x + (int64_t)(i % area.width);
-        int64_t y = area.y + (int64_t)(i / area.width);
-        if (cells[i] != world->cells[i])
-            fail_msg("%s: %s on %s, generation %" PRId64 ": cell (%" PRId64 ", %" PRId64 ") is %d",
-                     label, vivace_rule(universe), vivace_engine(universe), generation_of(universe),
-                     x, y, cells[i]);
-        population++;
-        expected = widen(expected, x, y);
-    }
+    const uint8_t *got = cells;
+    const uint8_t *right = world->cells;
+    for (int64_t y = area.y; y < area.y + (int64_t)area.height; y++)
+        for (int64_t x = area.x; x < area.x + (int64_t)area.width; x++, got++, right++) {
+            if (*got != *right)
+                fail_msg("%s: %s on %s, generation %" PRId64 ": cell (%" PRId64 ", %" PRId64
+                         ") is %d",
+                         label, vivace_rule(universe), vivace_engine(universe),
+                         generation_of(universe), x, y, *got);
+            population += *got != 0;
+            expected = *got ? widen(expected, x, y) : expected;
+        }
     free(cells);
     vivace_rect bounds = bounds_of(universe);
     if (population_of(universe) != population || bounds.x != expected.x || bounds.y != expected.y ||

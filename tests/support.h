@@ -20,6 +20,27 @@
             fail_msg("%s: %s", #call, vivace_message(universe));                                   \
     } while (0)
 
+#ifdef __SANITIZE_THREAD__
+enum { UNDER_TSAN = 1 };
+#else
+enum { UNDER_TSAN = 0 };
+#endif
+
+/* ThreadSanitizer is some twenty times slower, and finds nothing in one thread. Call this in a slow
+ * program, and under it only the tests with "thread" in their names run. */
+static inline void only_threads_under_tsan(void) {
+    if (UNDER_TSAN)
+        cmocka_set_test_filter("*thread*");
+}
+
+/* The number in an environment variable, or `otherwise`. */
+uint64_t setting(const char *name, uint64_t otherwise);
+
+/* VIVACE_CASES multiplies the number of random cases, for a longer run. */
+static inline uint64_t scaled_cases(int cases) {
+    return (uint64_t)cases * setting("VIVACE_CASES", 1);
+}
+
 /* A number from `low` to `high`, both included. */
 int64_t random_between(uint64_t *seed, int64_t low, int64_t high);
 

@@ -96,23 +96,34 @@ static void futures_follow_steps_edits_and_rules(void **state) {
     vivace_destroy(both[1]);
 }
 
-static void collections_in_mid_step_change_nothing(void **state) {
-    (void)state;
-    for (unsigned threads = 1; threads <= 3; threads += 2) {
-        const size_t budget = 1500000;
-        vivace_universe *universe = soup_on("hash", threads, budget, 500);
-        assert_ok(universe, vivace_advance(universe, 4096));
-        assert_in_range(vivace_memory_used(universe), budget / 2, budget);
-        assert_soup_is_right(universe, 500);
-        vivace_destroy(universe);
-    }
+static void assert_collections_change_nothing(unsigned threads) {
+    const size_t budget = 1500000;
+    vivace_universe *universe = soup_on("hash", threads, budget, 500);
+    assert_ok(universe, vivace_advance(universe, UNDER_TSAN ? 256 : 4096));
+    assert_in_range(vivace_memory_used(universe), budget / 2, budget);
+    assert_true(!UNDER_TSAN || universe->context.pool);
+    assert_soup_is_right(universe, 500);
+    vivace_destroy(universe);
 }
 
+static void collections_in_mid_step_change_nothing(void **state) {
+    (void)state;
+    assert_collections_change_nothing(1);
+}
+
+static void collections_between_threads_change_nothing(void **state) {
+    (void)state;
+    assert_collections_change_nothing(3);
+}
+
+/* Threads join in after a time, so a slower build needs a smaller soup. */
 static void threads_change_nothing(void **state) {
     (void)state;
-    vivace_universe *universe = soup_on("hash", 4, 0, 1300);
+    const uint64_t side = UNDER_TSAN ? 300 : 1300;
+    vivace_universe *universe = soup_on("hash", 4, 0, side);
     assert_ok(universe, vivace_advance(universe, 3000));
-    assert_soup_is_right(universe, 1300);
+    assert_non_null(universe->context.pool);
+    assert_soup_is_right(universe, side);
     vivace_destroy(universe);
 }
 
@@ -137,7 +148,7 @@ static void *cancel_soon(void *universe) {
     return NULL;
 }
 
-static void a_cancelled_step_can_be_taken_up_again(void **state) {
+static void a_step_that_another_thread_cancels_can_be_taken_up_again(void **state) {
     (void)state;
     vivace_universe *universe = soup_on("hash", 2, 0, 300);
     assert_ok(universe, vivace_set_rule(universe, "B34/S34")); /* which boils for ever */
@@ -147,7 +158,7 @@ static void a_cancelled_step_can_be_taken_up_again(void **state) {
         assert_int_equal(advance_by(universe, "2^40"), VIVACE_CANCELLED);
         pthread_join(thread, NULL);
     }
-    assert_ok(universe, vivace_advance(universe, 257));
+    assert_ok(universe, vivace_advance(universe, UNDER_TSAN ? 17 : 257));
     vivace_universe *oracle = soup_on("dense", 1, 0, 300);
     assert_ok(oracle, vivace_set_rule(oracle, "B34/S34"));
     assert_ok(oracle, vivace_advance(oracle, (uint64_t)generation_of(universe)));
@@ -206,11 +217,13 @@ int main(void) {
         cmocka_unit_test(a_population_is_exact_at_any_size),
         cmocka_unit_test(futures_follow_steps_edits_and_rules),
         cmocka_unit_test(collections_in_mid_step_change_nothing),
+        cmocka_unit_test(collections_between_threads_change_nothing),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(a_pattern_that_outgrows_the_budget_keeps_a_generation),
-        cmocka_unit_test(a_cancelled_step_can_be_taken_up_again),
+        cmocka_unit_test(a_step_that_another_thread_cancels_can_be_taken_up_again),
         cmocka_unit_test(edits_leave_no_heap_of_garbage),
         cmocka_unit_test(rebuilding_the_index_can_be_cancelled),
     };
+    only_threads_under_tsan();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 /* Files with more than two states, and rule files on their way through the library. */
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tables.h"
 
@@ -119,9 +121,9 @@ static void fill_randomly(uint8_t cells[SIDE][SIDE], int states, uint64_t *seed)
     }
 }
 
-static void load_table(vivace_universe *universe, const table *t, const char *grid) {
+static void load_table(vivace_universe *universe, const table *t) {
     static char text[sizeof t->text + 100];
-    (void)snprintf(text, sizeof text, "x = 0, y = 0, rule = Random%s\n!\n%s", grid, t->text);
+    (void)snprintf(text, sizeof text, "x = 0, y = 0, rule = Random\n!\n%s", t->text);
     load_text(universe, text);
 }
 
@@ -136,7 +138,7 @@ static void saved_patterns_resume(void **state) {
         char rule[16];
         (void)snprintf(rule, sizeof rule, "34/23/%d", states);
         table_make(&t, "Random", TABLE_SHAPES[COUNT(TABLE_SHAPES) - 2], states, &seed);
-        load_table(*state, &t, "");
+        load_table(*state, &t);
         if (round % 2)
             assert_ok(*state, vivace_set_rule(*state, rule));
         vivace_rect rect = {random_between(&seed, -999, 999), -70, SIDE, SIDE};
@@ -158,38 +160,6 @@ static void saved_patterns_resume(void **state) {
             assert_same_pattern(*state, copy);
             vivace_destroy(copy);
             free(saved);
-        }
-    }
-}
-
-static void engines_run_tables_as_the_interpreter_does(void **state) {
-    (void)state;
-    enum { START = 14, STEPS = 5, ALL = START + 2 * STEPS + 2 };
-    static const char *const ENGINES[][2] = {{"tiles", ""}, {"hash", ""}, {"dense", ":P90,70"}};
-    static table t;
-    uint64_t seed = 3;
-    for (size_t shape = 0; shape < COUNT(TABLE_SHAPES); shape++) {
-        int most = TABLE_SHAPES[shape].ring == 2 ? 256 : TABLE_SHAPES[shape].ring == 4 ? 17 : 5;
-        table_make(&t, "Random", TABLE_SHAPES[shape], (int)random_between(&seed, 2, most), &seed);
-        uint8_t cells[STEPS + 2][ALL][ALL] = {0};
-        for (int i = 0; i < START * START; i++)
-            cells[0][STEPS + 1 + i / START][STEPS + 1 + i % START] =
-                (uint8_t)random_between(&seed, 0, t.states - 1);
-        for (int step = 0; step < STEPS; step++)
-            for (int y = 1; y < ALL - 1; y++)
-                for (int x = 1; x < ALL - 1; x++)
-                    cells[step + 1][y][x] =
-                        (uint8_t)table_next(&t, cells[step][0] + (y - 1) * ALL + x - 1, ALL);
-        for (size_t i = 0; i < 3 * COUNT(ENGINES); i++) {
-            vivace_universe *universe = universe_with(ENGINES[i / 3][0], 1 + i % 3, 1);
-            vivace_rect rect = {-13, -9, ALL, ALL};
-            load_table(universe, &t, ENGINES[i / 3][1]);
-            assert_ok(universe, vivace_set_cells(universe, rect, cells[0][0], ALL));
-            assert_ok(universe, vivace_advance(universe, STEPS));
-            assert_ok(universe, vivace_get_cells(universe, rect, cells[STEPS + 1][0], ALL));
-            if (memcmp(cells[STEPS], cells[STEPS + 1], sizeof cells[0]) != 0)
-                fail_msg("%s, level %zu:\n%s", ENGINES[i / 3][0], 1 + i % 3, t.text);
-            vivace_destroy(universe);
         }
     }
 }
@@ -237,7 +207,6 @@ int main(void) {
         TEST(mistakes_are_refused_with_their_line),
         TEST(formats_of_two_states_refuse_more),
         TEST(saved_patterns_resume),
-        TEST(engines_run_tables_as_the_interpreter_does),
         TEST(a_rule_file_stays_with_its_pattern),
         TEST(every_budget_loads_or_fails_cleanly),
     };

@@ -140,6 +140,27 @@ static void set_budget(vivace_universe *universe, size_t bytes) {
 }
 
 /* The budget grows by the smallest allocation, so that each one in turn is the one that fails. */
+static void a_gzip_cut_at_any_length_is_refused(void **state) {
+    (void)state;
+    vivace_universe *both[] = {vivace_create(), vivace_create()};
+    assert_ok(both[0], vivace_randomize(both[0], (vivace_rect){-9, -9, 40, 30}, 0.4, 1));
+    load_text(both[1], "3o!");
+    for (size_t i = COUNT(FORMATS) / 2; i < COUNT(FORMATS); i++) {
+        char *data = NULL;
+        size_t size = 0;
+        assert_ok(both[0], vivace_save_memory(both[0], FORMATS[i], &data, &size));
+        for (size_t length = 0; length < size; length++) {
+            assert_int_equal(vivace_load_memory(both[1], data, length, NULL), VIVACE_BAD_INPUT);
+            assert_true(length < 2 || strstr(vivace_message(both[1]), "gzip"));
+            assert_int_equal(population_of(both[1]), 3);
+        }
+        print_message("%s: %zu lengths\n", FORMATS[i], size);
+        free(data);
+    }
+    vivace_destroy(both[0]);
+    vivace_destroy(both[1]);
+}
+
 static void running_out_of_memory_leaks_nothing(void **state) {
     for (size_t i = 0; i < COUNT(FORMATS); i++) {
         load(*state, "#C a\nx = 0, y = 0, rule = B3/S23:T999,999\n700o99$bo!");
@@ -200,6 +221,7 @@ int main(void) {
         cmocka_unit_test(place_generation_and_comments_survive_every_format),
         cmocka_unit_test(gaps_cost_nothing_and_plaintext_refuses_them),
         cmocka_unit_test(saving_does_not_disturb_a_run),
+        cmocka_unit_test(a_gzip_cut_at_any_length_is_refused),
         cmocka_unit_test(running_out_of_memory_leaks_nothing),
         cmocka_unit_test(a_cancelled_save_leaves_nothing_behind),
         cmocka_unit_test(pipes_neither_hang_nor_kill),

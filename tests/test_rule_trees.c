@@ -1,4 +1,6 @@
 /* From the text of a rule file to its tree. */
+#include <string.h>
+
 #include "base/memory.h"
 #include "rule/file.h"
 #include "tables.h"

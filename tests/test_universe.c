@@ -8,22 +8,6 @@
 static const char GLIDER[] = "bo$2bo$3o!";
 static const char *const ENGINES[] = {"auto", "tiles", "dense", "hash", "triplets"};
 
-static void the_edge_of_64_bits_is_no_edge(void **state) {
-    (void)state;
-    static const uint8_t glider[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
-    for (size_t i = 0; i < COUNT(ENGINES); i++) {
-        vivace_universe *universe = universe_with(ENGINES[i], VIVACE_SIMD_BEST, 1);
-        vivace_rect corner = {INT64_MAX - 2, INT64_MAX - 2, 3, 3};
-        assert_ok(universe, vivace_set_cells(universe, corner, glider, 3));
-        assert_ok(universe, vivace_advance(universe, 412));
-        vivace_box box;
-        assert_ok(universe, vivace_bounds(universe, &box));
-        assert_number(&box.x, "9223372036854775908");
-        assert_number(&box.height, "3");
-        vivace_destroy(universe);
-    }
-}
-
 static void auto_takes_an_edit_far_from_a_dense_pattern(void **state) {
     (void)state;
     vivace_universe *universe = vivace_create();
@@ -94,7 +78,7 @@ static vivace_universe *soup_under(const char *engine, const char *rule, uint64_
     return universe;
 }
 
-static void auto_takes_a_soup_from_dense_to_hash(void **state) {
+static void auto_takes_a_soup_and_its_threads_from_dense_to_hash(void **state) {
     (void)state;
     vivace_universe *universe = soup_under("auto", "B3/S23", 700);
     vivace_universe *oracle = soup_under("hash", "B3/S23", 700);
@@ -275,12 +259,11 @@ static void auto_moves_to_dense_with_little_to_spare(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_edge_of_64_bits_is_no_edge),
         cmocka_unit_test(auto_takes_an_edit_far_from_a_dense_pattern),
         cmocka_unit_test(a_glider_on_tiles_needs_constant_memory),
         cmocka_unit_test(a_glider_laps_any_torus),
         cmocka_unit_test(a_repeating_grid_reaches_any_generation),
-        cmocka_unit_test(auto_takes_a_soup_from_dense_to_hash),
+        cmocka_unit_test(auto_takes_a_soup_and_its_threads_from_dense_to_hash),
         cmocka_unit_test(auto_leaves_a_tree_that_boils),
         cmocka_unit_test(any_budget_leaves_a_whole_generation),
         cmocka_unit_test(progress_can_cancel_at_the_generation_it_shows),
@@ -290,5 +273,6 @@ int main(void) {
         cmocka_unit_test(loading_an_engine_can_be_cancelled),
         cmocka_unit_test(auto_moves_to_dense_with_little_to_spare),
     };
+    only_threads_under_tsan();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
