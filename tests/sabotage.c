@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -84,8 +85,10 @@ static bool given_back(const void *block) {
     type __real_##name(__VA_ARGS__);                                                               \
     type __wrap_##name(__VA_ARGS__)
 
+/* It comes dirty, as it may from the C library. */
 WRAP(void *, aligned_alloc, size_t alignment, size_t size) {
-    return allocation_fails() ? NULL : taken(__real_aligned_alloc(alignment, size));
+    void *block = allocation_fails() ? NULL : taken(__real_aligned_alloc(alignment, size));
+    return block ? memset(block, 0xA5, size) : NULL;
 }
 
 WRAP(void *, calloc, size_t count, size_t size) {

@@ -99,8 +99,7 @@ static void run_case(vivace_universe *cpu, const trial *limits, uint64_t seed) {
 
 static void run_trial(void **state) {
     const trial *limits = *state;
-    const char *factor = getenv("VIVACE_CASES");
-    uint64_t cases = (uint64_t)limits->cases * (factor ? strtoul(factor, NULL, 10) : 1);
+    uint64_t cases = scaled_cases(limits->cases);
     vivace_universe *cpu = universe_with("dense", VIVACE_SIMD_BEST, 1);
     for (uint64_t i = 0; i < cases; i++)
         run_case(cpu, limits, i + 1000 * (uint64_t)limits->most_width);

@@ -81,25 +81,18 @@ static void try_analysis(const twins *t) {
     assert_true(end.settled && end.object_count == 1 && end.population == 5);
 }
 
-/* Once the glider is outside, a call may refuse, but it must not wrap. */
-static bool is_done(const twins *t, vivace_status status) {
-    assert_true(status == VIVACE_OK || (t->crossed && status == VIVACE_TOO_LARGE));
-    return status == VIVACE_OK;
-}
-
 static void try_moves(const twins *t) {
     vivace_universe *copy = vivace_create();
     bool equal = false;
     assert_ok(copy, vivace_copy(copy, t->far, NULL));
     assert_ok(copy, vivace_equal(copy, t->far, &equal));
     assert_true(equal);
-    if (is_done(t, vivace_transform(copy, VIVACE_NO_TURN, -t->dx, -t->dy))) {
-        assert_ok(copy, vivace_equal(copy, t->near, &equal));
-        assert_true(equal);
-    }
+    assert_ok(copy, vivace_transform(copy, VIVACE_NO_TURN, -t->dx, -t->dy));
+    assert_ok(copy, vivace_equal(copy, t->near, &equal));
+    assert_true(equal);
     assert_ok(copy, vivace_clear(copy, NULL));
-    if (is_done(t, vivace_paste(copy, t->near, t->dx, t->dy, VIVACE_PASTE_OVER)))
-        assert_alike(t, copy);
+    assert_ok(copy, vivace_paste(copy, t->near, t->dx, t->dy, VIVACE_PASTE_OVER));
+    assert_alike(t, copy);
     vivace_rect square = away(t, t->home);
     assert_ok(copy, vivace_copy(copy, t->far, &square));
     if (!t->crossed)
@@ -109,6 +102,7 @@ static void try_moves(const twins *t) {
     vivace_destroy(copy);
 }
 
+/* Once the glider is outside its changes cannot be listed, and must not wrap. */
 static void step_with_changes(const twins *t) {
     vivace_universe *both[] = {t->far, t->near};
     uint64_t sums[2] = {0};
@@ -118,7 +112,9 @@ static void step_with_changes(const twins *t) {
         vivace_int before;
         vivace_int after;
         vivace_generation(both[i], &before);
-        if (!is_done(t, vivace_advance_with_changes(both[i], 1, NULL, &changes, &count))) {
+        vivace_status status = vivace_advance_with_changes(both[i], 1, NULL, &changes, &count);
+        if (status != VIVACE_OK) {
+            assert_true(t->crossed && status == VIVACE_TOO_LARGE);
             vivace_generation(both[i], &after);
             assert_ok(t->near, vivace_advance(t->near, vivace_int_compare(&before, &after) != 0));
             return;
@@ -173,7 +169,7 @@ static void gliders_fly_out_of_every_corner(void **state) {
             fly_out(engine, corner);
 }
 
-/* Its width is 2^64, and a flip would take its left column to 2^63. */
+/* Its width is 2^64, and a flip takes its left column to 2^63. */
 static void a_pattern_may_span_all_64_bits(void **state) {
     static const char *const ENGINES[] = {"auto", "tiles", "hash", "counts", "pairs", "triplets"};
     static const char *const FORMATS[] = {"rle", "mc", "lif", "cells"};
@@ -185,12 +181,15 @@ static void a_pattern_may_span_all_64_bits(void **state) {
             assert_ok(universe, vivace_randomize(universe, block, 1, 0));
         }
         assert_ok(universe, vivace_advance(universe, 9));
-        assert_int_equal(vivace_transform(universe, VIVACE_FLIP_X, 0, 0), VIVACE_TOO_LARGE);
+        vivace_box box;
+        assert_ok(universe, vivace_transform(universe, VIVACE_FLIP_X, 0, 0));
+        assert_ok(universe, vivace_bounds(universe, &box));
+        assert_number(&box.x, "-9223372036854775807");
+        assert_ok(universe, vivace_transform(universe, VIVACE_FLIP_X, 0, 0));
         assert_ok(universe, vivace_transform(universe, VIVACE_HALF_TURN, -1, -1));
         assert_ok(*state, vivace_copy(*state, universe, NULL));
         assert_ok(universe, vivace_clear(universe, NULL));
         assert_ok(universe, vivace_paste(universe, *state, 0, 0, VIVACE_PASTE_OVER));
-        vivace_box box;
         assert_ok(universe, vivace_bounds(universe, &box));
         assert_number(&box.x, "-2^63");
         assert_number(&box.height, "2^64");
