@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "base/low_bits.h"
 
 /* Replaces each byte of a word, or of a vector of words, by the number of bits that were set. */
 #define VV_COUNT_IN_BYTES(word)                                                                    \

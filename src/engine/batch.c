@@ -26,14 +26,14 @@ static vivace_status run_one(vv_context *context, const vv_engine_type *type, co
         &cells.blocks, rect, batch->grids + grid * batch->cells, width, rule->states);
     if (status == VIVACE_OK)
         status = vv_engine_create(context, type, rule, &cells, &engine);
+    vv_directory_clear(&cells.blocks.directory);
     for (size_t frame = 0; frame < batch->frames && status == VIVACE_OK; frame++) {
-        vv_directory_clear(&cells.blocks.directory);
         status =
             vv_engine_advance(engine, vv_batch_steps(batch, frame), frame > 0 && frame % 2 == 0);
         if (status == VIVACE_OK)
-            status = type->read(engine, rect, &cells.blocks);
-        if (status == VIVACE_OK)
-            vv_blocks_to_bytes(&cells.blocks, rect, vv_batch_result(batch, grid, frame), width);
+            status = vv_engine_read_bytes(
+                engine, &(vv_array){rect, vv_batch_result(batch, grid, frame), width},
+                &cells.blocks);
     }
     vv_engine_destroy(engine);
     vv_cells_release(&cells);

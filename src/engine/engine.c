@@ -68,6 +68,18 @@ vivace_status vv_engine_advance(vv_engine *engine, uint64_t generations, bool od
     return VIVACE_OK;
 }
 
+vivace_status vv_engine_read_bytes(vv_engine *engine, const vv_array *array, vv_blocks *spare) {
+    if (engine->type->read_bytes) {
+        engine->type->read_bytes(engine, array);
+        return VIVACE_OK;
+    }
+    vivace_status status = engine->type->read(engine, array->rect, spare);
+    if (status == VIVACE_OK)
+        vv_blocks_to_bytes(spare, array);
+    vv_directory_clear(&spare->directory);
+    return status;
+}
+
 vivace_status vv_engine_export(vv_engine *engine, vv_cells *cells) {
     const vv_engine_type *type = engine->type;
     vivace_status status =

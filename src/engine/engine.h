@@ -7,6 +7,7 @@
 #pragma once
 
 #include "engine/run.h"
+#include "pattern/bytes.h"
 #include "pattern/pattern.h"
 
 /* The first member of every engine's own struct. */
@@ -73,6 +74,9 @@ typedef struct vv_engine_type {
     /* Adds the cells within `rect`, and no others, to `blocks`. */
     vivace_status (*read)(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
 
+    /* Writes every cell of an array. NULL if reading is about as fast. */
+    void (*read_bytes)(vv_engine *engine, const vv_array *array);
+
     /* Shows each cell within `rect` at most once, and all that are not 0, in patches at most 32
      * wide. It is for drawing, and NULL if reading is about as fast. */
     vivace_status (*scan)(vv_engine *engine, vv_rect rect, vv_patch_fn *show, void *user);
@@ -116,6 +120,9 @@ void vv_engine_destroy(vv_engine *engine);
 
 /* Advances an engine that has no driver, from an odd or even generation. It can be cancelled. */
 vivace_status vv_engine_advance(vv_engine *engine, uint64_t generations, bool odd);
+
+/* Writes every cell of an array within the grid. `spare` is empty before and after. */
+vivace_status vv_engine_read_bytes(vv_engine *engine, const vv_array *array, vv_blocks *spare);
 
 /* Fills empty cells, and leaves them empty on failure. */
 vivace_status vv_engine_export(vv_engine *engine, vv_cells *cells);

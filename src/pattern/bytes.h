@@ -1,5 +1,4 @@
-/* Conversion between blocks and arrays with one byte a cell, whose first byte is the top left cell
- * of `rect` and whose rows are `stride` bytes apart. */
+/* Conversion between bit planes and arrays with one byte a cell. */
 #pragma once
 
 #include <string.h>
@@ -7,13 +6,12 @@
 #include <emmintrin.h>
 #endif
 
-#include "pattern/blocks.h"
+#include "base/bits.h"
+#include "pattern/tree.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "eight cells are read as one word");
 
-#define VV_LOW_BITS UINT64_C(0x0101010101010101)
-
-/* One plane of 64 cells. The multiplication collects the low bit of each byte in the top byte. */
+/* One plane of 64 cells. */
 VV_INLINE uint64_t vv_pack_plane(const uint8_t cells[VV_ZONE], unsigned plane) {
     uint64_t bits = 0;
 #ifdef __SSE2__
@@ -25,13 +23,42 @@ VV_INLINE uint64_t vv_pack_plane(const uint8_t cells[VV_ZONE], unsigned plane) {
     for (unsigned i = 0; i < VV_ZONE; i += 8) {
         uint64_t eight = 0;
         memcpy(&eight, cells + i, 8);
-        bits |= ((eight >> plane & VV_LOW_BITS) * 0x0102040810204080U) >> 56 << i;
+        bits |= VV_PACK_LOW_BITS(eight >> plane) << i;
     }
 #endif
     return bits;
 }
 
-void vv_blocks_to_bytes(const vv_blocks *blocks, vv_rect rect, uint8_t *bytes, size_t stride);
+/* The first byte is the top left cell of `rect`, and rows are `stride` bytes apart. */
+typedef struct vv_array {
+    vv_rect rect;
+    uint8_t *bytes;
+    size_t stride;
+} vv_array;
+
+/* Those of an array's cells that lie in a rectangle, which it holds. */
+static inline vv_array vv_array_part(const vv_array *array, vv_rect rect) {
+    size_t first = (size_t)(rect.top - array->rect.top) * array->stride +
+                   (size_t)(rect.left - array->rect.left);
+    return (vv_array){rect, array->bytes + first, array->stride};
+}
+
+/* Makes the array's cells outside a rectangle 0. */
+void vv_array_clear_outside(const vv_array *array, vv_rect kept);
+
+/* Rows of one bit plane. The first cell of row y is bit `at` of those whose word i is
+ * words[i * across + y * down]. */
+typedef struct vv_bit_rows {
+    const uint64_t *words;
+    size_t at, across, down;
+} vv_bit_rows;
+
+/* The first plane overwrites the array's cells, and the others add to them. Memory serves long
+ * rows several times faster than short ones. */
+void vv_bits_to_bytes(vv_bit_rows rows, unsigned plane, const vv_array *array);
+
+void vv_blocks_to_bytes(const vv_blocks *blocks, const vv_array *array);
+void vv_tree_to_bytes(const vv_tree *tree, unsigned planes, const vv_array *array);
 
 /* Adds the cells to blocks that have none in `rect`. Refuses a state of `states` or more. */
 vivace_status vv_blocks_from_bytes(vv_blocks *blocks, vv_rect rect, const uint8_t *bytes,

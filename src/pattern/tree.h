@@ -42,11 +42,6 @@ vivace_status vv_tree_trim(vv_tree *tree);
 /* From two by two nodes to two by two of their children, which start 0 to 2 right and down. */
 vv_quad vv_tree_descend(const vv_nodes *store, vv_quad window, int right, int down);
 
-static inline vv_rect vv_quadrant_of(vv_rect square, int i) {
-    vv_wide half = (square.right - square.left) / 2;
-    return vv_rect_at(square.left + i % 2 * half, square.top + i / 2 * half, half, half);
-}
-
 /* The two have the same kind of leaves. */
 vivace_status vv_tree_equal(vv_context *context, const vv_tree *a, const vv_tree *b, bool *equal);
 
@@ -83,7 +78,13 @@ vivace_status vv_tree_assemble(vv_tree *tree, vv_directory *squares, unsigned le
 vivace_status vv_tree_build(vv_tree *tree, const vv_blocks *blocks, const vivace_int *x,
                             const vivace_int *y);
 
-/* Adds the cells within `rect`, in the blocks' coordinates. */
+typedef vivace_status vv_zone_fn(void *user, const vv_nodes *store, uint32_t id, vv_rect square);
+
+/* Acts on each node of zone size that has cells and overlaps `rect`, in the blocks' coordinates. */
+vivace_status vv_tree_visit_zones(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
+                                  vv_rect rect, vv_zone_fn *act, void *user);
+
+/* Adds the cells within `rect`. */
 vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
                            vv_rect rect, vv_blocks *blocks);
 

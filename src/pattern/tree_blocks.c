@@ -108,27 +108,35 @@ vivace_status vv_tree_build(vv_tree *tree, const vv_blocks *blocks, const vivace
 
 /* ---- Reading ---- */
 
-static vivace_status read_node(const vv_nodes *store, uint32_t id, vv_rect square, vv_rect rect,
-                               vv_blocks *blocks) {
-    if (id == 0 || vv_rect_is_empty(vv_rect_meet(square, rect)))
-        return VIVACE_OK;
-    if (square.right - square.left > VV_ZONE) {
-        for (int i = 0; i < 4; i++)
-            VV_TRY(read_node(store, vv_node_at(store, id)->quad.child[i], vv_quadrant_of(square, i),
-                             rect, blocks));
-        return VIVACE_OK;
-    }
-    VV_TRY(blocks->directory.count > VV_UNINTERRUPTED ? vv_poll(store->context) : VIVACE_OK);
-    vv_zone_cells cells;
-    cells.planes = blocks->planes;
-    vv_zone_of_node(store, id, &cells);
-    for (unsigned plane = 0; plane < blocks->planes; plane++) {
-        if (!vv_rect_holds(rect, square))
-            vv_patch_clip(square.left, square.top, cells.rows[plane], VV_ZONE, rect);
-        VV_TRY(vv_blocks_add_plane(blocks, plane, square.left, square.top, cells.rows[plane],
-                                   VV_ZONE));
-    }
+typedef struct visit {
+    const vv_nodes *store;
+    vv_rect rect;
+    vv_zone_fn *act;
+    void *user;
+} visit;
+
+/* The square, at (x, y), overlaps the rectangle. */
+static vivace_status visit_quad(const visit *job, vv_quad quad, vv_wide x, vv_wide y,
+                                vv_wide half) {
+    const vv_rect *rect = &job->rect;
+    for (int down = rect->top >= y + half; down <= (rect->bottom > y + half); down++)
+        for (int right = rect->left >= x + half; right <= (rect->right > x + half); right++) {
+            uint32_t id = quad.child[2 * down + right];
+            vv_wide left = right ? x + half : x;
+            vv_wide top = down ? y + half : y;
+            if (id != 0 && half == VV_ZONE)
+                VV_TRY(job->act(job->user, job->store, id, vv_rect_at(left, top, half, half)));
+            else if (id != 0)
+                VV_TRY(visit_quad(job, vv_node_at(job->store, id)->quad, left, top, half >> 1));
+        }
     return VIVACE_OK;
+}
+
+static vivace_status visit_square(const visit *job, vv_quad quad, vv_wide x, vv_wide y,
+                                  vv_wide half) {
+    if (vv_rect_is_empty(vv_rect_meet(job->rect, vv_rect_at(x, y, 2 * half, 2 * half))))
+        return VIVACE_OK;
+    return visit_quad(job, quad, x, y, half);
 }
 
 /* The low VV_WIDE_LEVEL bits of a number that is not negative. */
@@ -139,17 +147,18 @@ static vv_wide low_bits(const vivace_int *number) {
     return bits;
 }
 
-vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
-                           vv_rect rect, vv_blocks *blocks) {
+vivace_status vv_tree_visit_zones(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
+                                  vv_rect rect, vv_zone_fn *act, void *user) {
     const vv_nodes *store = tree->store;
+    visit job = {store, rect, act, user};
     vv_wide near_x = 0;
     vv_wide near_y = 0;
     if (tree->level <= VV_WIDE_LEVEL + 2) {
         vv_wide half = (vv_wide)1 << (tree->level - 1);
         if (!vv_int_get_wide(x, &near_x) || !vv_int_get_wide(y, &near_y))
             return VIVACE_OK;
-        vv_rect root = vv_rect_at(-half - near_x, VV_TREE_TOP - half - near_y, 2 * half, 2 * half);
-        return read_node(store, tree->root, root, rect, blocks);
+        return visit_square(&job, vv_node_at(store, tree->root)->quad, -half - near_x,
+                            VV_TREE_TOP - half - near_y, half);
     }
     /* Follows a point just north-west of all that can be read, keeping it in the window's
      * north-west node. To start with that is the root, or the empty square beyond it. */
@@ -169,10 +178,30 @@ vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivac
     for (unsigned level = tree->level; level-- > VV_WIDE_LEVEL;)
         window = vv_tree_descend(store, window, vv_int_bit(&gaps[0], level),
                                  vv_int_bit(&gaps[1], level));
-    vv_wide side = (vv_wide)2 << VV_WIDE_LEVEL;
-    vv_rect square = vv_rect_at(-reach - low_bits(&gaps[0]),
-                                VV_TREE_TOP - reach - low_bits(&gaps[1]), side, side);
-    for (int i = 0; i < 4; i++)
-        VV_TRY(read_node(store, window.child[i], vv_quadrant_of(square, i), rect, blocks));
+    return visit_square(&job, window, -reach - low_bits(&gaps[0]),
+                        VV_TREE_TOP - reach - low_bits(&gaps[1]), (vv_wide)1 << VV_WIDE_LEVEL);
+}
+
+typedef struct reading {
+    vv_rect rect;
+    vv_blocks *blocks;
+} reading;
+
+static vivace_status read_zone(void *user, const vv_nodes *store, uint32_t id, vv_rect square) {
+    const reading *job = user;
+    vv_blocks *blocks = job->blocks;
+    VV_TRY(blocks->directory.count > VV_UNINTERRUPTED ? vv_poll(store->context) : VIVACE_OK);
+    for (unsigned plane = 0; plane < blocks->planes; plane++) {
+        uint64_t rows[VV_ZONE] = {0};
+        vv_draw_plane(store, id, plane, vv_zone_part_of(square, job->rect), rows);
+        if (!vv_rect_holds(job->rect, square))
+            vv_patch_clip(square.left, square.top, rows, VV_ZONE, job->rect);
+        VV_TRY(vv_blocks_add_plane(blocks, plane, square.left, square.top, rows, VV_ZONE));
+    }
     return VIVACE_OK;
+}
+
+vivace_status vv_tree_read(const vv_tree *tree, const vivace_int *x, const vivace_int *y,
+                           vv_rect rect, vv_blocks *blocks) {
+    return vv_tree_visit_zones(tree, x, y, rect, read_zone, &(reading){rect, blocks});
 }

@@ -20,6 +20,11 @@ typedef struct edit {
 
 /* ---- Replacing a rectangle ---- */
 
+static vv_rect quadrant_of(vv_rect square, int i) {
+    vv_wide half = (square.right - square.left) / 2;
+    return vv_rect_at(square.left + i % 2 * half, square.top + i / 2 * half, half, half);
+}
+
 /* `part` counts from the leaves' corner. */
 static vivace_status merge_leaves(vv_nodes *store, uint32_t *id, uint32_t patch, vv_rect part) {
     vv_leaf leaf = *vv_leaf_at(store, *id);
@@ -55,7 +60,7 @@ static vivace_status merge(edit *job, uint32_t *id, uint32_t patch, vv_rect squa
     vv_quad quad = vv_node_at(store, *id)->quad;
     for (int i = 0; i < 4; i++)
         VV_TRY(merge(job, &quad.child[i], vv_node_at(store, patch)->quad.child[i],
-                     vv_quadrant_of(square, i)));
+                     quadrant_of(square, i)));
     VV_TRY(vv_nodes_join(store, quad, id));
     return may_recur ? vv_memo_note(&job->memo, key, *id) : VIVACE_OK;
 }
@@ -67,7 +72,7 @@ static vivace_status merge_quadrant(edit *job, uint32_t *id, uint32_t patch, uns
     if (level <= VV_WIDE_LEVEL) {
         vv_wide side = (vv_wide)1 << level;
         vv_rect around = {-side, VV_TREE_TOP - side, side, VV_TREE_TOP + side};
-        return merge(job, id, patch, vv_quadrant_of(around, i));
+        return merge(job, id, patch, quadrant_of(around, i));
     }
     vv_quad quad = vv_node_at(store, *id)->quad;
     VV_TRY(merge_quadrant(job, &quad.child[VV_QUAD_SE - i],

@@ -33,19 +33,20 @@ static vivace_status check_array(vivace_universe *universe, vivace_rect rect, si
 vivace_status vivace_get_cells(vivace_universe *universe, vivace_rect rect, uint8_t *states,
                                size_t stride) {
     VV_TRY(check_array(universe, rect, stride));
-    vv_rect local = vv_universe_local_rect(universe, rect);
-    if (vv_rect_is_empty(local))
+    vv_array array = {vv_universe_local_rect(universe, rect), states, stride};
+    vv_rect on_grid = vv_rect_meet(array.rect, grid_of(universe));
+    vv_array_clear_outside(&array, on_grid);
+    if (vv_rect_is_empty(on_grid))
         return VIVACE_OK;
-    vv_engine *engine = universe->driver.engine;
-    vivace_status status = VIVACE_OK;
+    array = vv_array_part(&array, on_grid);
     const vv_cells *cells = &universe->driver.pattern.cells;
-    bool at_hand = !engine && !cells->tree.store;
-    if (!at_hand)
-        status = vv_driver_read(&universe->driver, local, &universe->transit);
-    if (status == VIVACE_OK)
-        vv_blocks_to_bytes(at_hand ? &cells->blocks : &universe->transit, local, states, stride);
-    vv_directory_clear(&universe->transit.directory);
-    return status;
+    if (universe->driver.engine)
+        return vv_engine_read_bytes(universe->driver.engine, &array, &universe->transit);
+    if (cells->tree.store)
+        vv_tree_to_bytes(&cells->tree, cells->blocks.planes, &array);
+    else
+        vv_blocks_to_bytes(&cells->blocks, &array);
+    return VIVACE_OK;
 }
 
 /* Only a tree can hold both a pattern that is far away and an edit near (0, 0). */

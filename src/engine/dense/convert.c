@@ -129,6 +129,17 @@ static vivace_status read_slab(vv_field *field, const slab *s, vv_rect rect, voi
     return VIVACE_OK;
 }
 
+static vivace_status slab_to_bytes(vv_field *field, const slab *s, vv_rect rect, void *array) {
+    unpack(field, s);
+    for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);) {
+        vv_array part = vv_array_part(
+            array, vv_rect_at(field->frame.left + run.cell, s->y, run.length, s->height));
+        vv_bit_rows rows = {field->lines, run.position - s->starts[0], 1, vv_line_words(field)};
+        vv_bits_to_bytes(rows, s->plane, &part);
+    }
+    return VIVACE_OK;
+}
+
 static vivace_status write_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
     if (rect.left == field->frame.left && rect.right == field->frame.right)
         memset(field->lines, 0, (size_t)s->height * vv_line_words(field) * sizeof *field->lines);
@@ -191,6 +202,11 @@ static vivace_status each_slab(vv_field *field, vv_rect rect, slab_fn *act, void
 
 vivace_status vv_field_read(vv_field *field, vv_rect rect, vv_blocks *blocks) {
     return each_slab(field, rect, read_slab, blocks);
+}
+
+void vv_field_to_bytes(vv_field *field, const vv_array *array) {
+    vv_array_clear_outside(array, field->frame);
+    (void)each_slab(field, array->rect, slab_to_bytes, (void *)array);
 }
 
 static vivace_status fill_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {

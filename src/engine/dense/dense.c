@@ -125,6 +125,10 @@ static vivace_status read_cells(vv_engine *engine, vv_rect rect, vv_blocks *bloc
     return vv_field_read(&((dense *)engine)->field, rect, blocks);
 }
 
+static void read_bytes(vv_engine *engine, const vv_array *array) {
+    vv_field_to_bytes(&((dense *)engine)->field, array);
+}
+
 static vivace_status write_cells(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
     dense *self = (dense *)engine;
     vv_rect added = is_open(self) ? vv_blocks_bounds(blocks) : VV_NOWHERE;
@@ -170,6 +174,7 @@ const vv_engine_type vv_dense_engine = {
     .release = release,
     .advance = advance,
     .read = read_cells,
+    .read_bytes = read_bytes,
     .write = write_cells,
     .population = population,
     .bounds = bounds,

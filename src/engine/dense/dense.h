@@ -71,6 +71,7 @@ static inline uint64_t *vv_field_row(const vv_field *field, size_t band, size_t 
 /* ---- convert.c ---- */
 
 vivace_status vv_field_read(vv_field *field, vv_rect rect, vv_blocks *blocks);
+void vv_field_to_bytes(vv_field *field, const vv_array *array);
 void vv_field_write(vv_field *field, vv_rect rect, const vv_blocks *blocks);
 
 /* Writes the whole frame of a new field. It can be cancelled. */

@@ -153,6 +153,10 @@ static vivace_status read_cells(vv_engine *engine, vv_rect rect, vv_blocks *bloc
     return vv_tree_read(&((hash *)engine)->tree, &zero, &zero, rect, blocks);
 }
 
+static void read_bytes(vv_engine *engine, const vv_array *array) {
+    vv_tree_to_bytes(&((hash *)engine)->tree, vv_planes_for(engine->rule.states), array);
+}
+
 static vivace_status write_cells(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
     return vv_tree_write(&((hash *)engine)->tree, rect, blocks);
 }
@@ -179,6 +183,7 @@ const vv_engine_type vv_hash_engine = {
     .release = release,
     .advance = advance,
     .read = read_cells,
+    .read_bytes = read_bytes,
     .write = write_cells,
     .population = population,
     .bounds = bounds,

@@ -219,6 +219,10 @@ static vivace_status read_cells(vv_engine *engine, vv_rect rect, vv_blocks *bloc
     return vv_blocks_paste(blocks, rect, &((vv_ranged *)engine)->now);
 }
 
+static void read_bytes(vv_engine *engine, const vv_array *array) {
+    vv_blocks_to_bytes(&((vv_ranged *)engine)->now, array);
+}
+
 static vivace_status population(vv_engine *engine, vivace_int *count) {
     vv_int_set_wide(count, vv_blocks_population(&((vv_ranged *)engine)->now));
     return VIVACE_OK;
@@ -257,6 +261,7 @@ const vv_engine_type vv_range_engine = {
     .release = release,
     .advance = advance,
     .read = read_cells,
+    .read_bytes = read_bytes,
     .write = write_cells,
     .population = population,
     .bounds = bounds,

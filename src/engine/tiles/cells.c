@@ -138,6 +138,44 @@ vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks) 
     return vv_tiles_scan(engine, rect, add_core, blocks);
 }
 
+enum { RANK = 176, CORE_BYTES = VV_CORE / 8 }; /* so many tiles side by side stay in the cache */
+
+/* Writes the array's cells in a rank of tiles that starts at `key`. */
+static void rank_to_bytes(const vv_tiles *tiles, vv_key key, size_t count, const vv_array *array) {
+    const vv_tiling *tiling = &tiles->tiling;
+    const vv_tile_buffer *buffers[RANK];
+    vv_rect cells = vv_tile_core(key, tiling->phase);
+    vv_rect first = cells;
+    cells.right = cells.left + (vv_wide)count * VV_CORE;
+    vv_array part = vv_array_part(array, vv_rect_meet(cells, array->rect));
+    uint32_t id = 0;
+    for (size_t i = 0; i < count; i++, key.x++) {
+        id = id ? tiling->tiles[id].links[0][VV_BESIDE] : vv_directory_find(&tiles->directory, key);
+        buffers[i] = vv_tile_buffers(tiling, tiling->phase, id);
+    }
+    uint64_t lines[VV_CORE][RANK * CORE_BYTES / 8 + 1];
+    size_t top = (size_t)(part.rect.top - first.top);
+    size_t height = (size_t)(part.rect.bottom - part.rect.top);
+    for (unsigned plane = 0; plane < planes_of(tiles); plane++) {
+        for (size_t i = 0; i < count; i++)
+            for (size_t y = 0; y < height; y++) { /* the spare byte is written over by the next */
+                uint32_t row = buffers[i][plane].words[tiles->word_of_row[top + y]] >> VV_HALO;
+                memcpy((char *)lines[y] + i * CORE_BYTES, &row, sizeof row);
+            }
+        vv_bit_rows rows = {lines[0], (size_t)(part.rect.left - first.left), 1, VV_COUNT(lines[0])};
+        vv_bits_to_bytes(rows, plane, &part);
+    }
+}
+
+void vv_tiles_read_bytes(vv_engine *engine, const vv_array *array) {
+    const vv_tiles *tiles = (vv_tiles *)engine;
+    vv_rect keys = vv_tiles_keys_over(tiles, array->rect);
+    for (vv_wide y = keys.top; y < keys.bottom; y++)
+        for (vv_wide x = keys.left; x < keys.right; x += RANK)
+            rank_to_bytes(tiles, (vv_key){(int64_t)x, (int64_t)y},
+                          (size_t)VV_MIN(keys.right - x, RANK), array);
+}
+
 /* Makes a tile for every cell of the blocks. Empty tiles are harmless, so this may fail. */
 static vivace_status add_tiles_for(vv_tiles *tiles, const vv_blocks *blocks, bool loading) {
     for (uint32_t block = 1; block < blocks->directory.end; block++) {

@@ -211,6 +211,7 @@ const vv_engine_type vv_tiles_engine = {
     .release = vv_tiles_release,
     .advance = advance,
     .read = vv_tiles_read,
+    .read_bytes = vv_tiles_read_bytes,
     .scan = vv_tiles_scan,
     .write = vv_tiles_write,
     .population = vv_tiles_population,

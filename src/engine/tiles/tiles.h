@@ -95,6 +95,7 @@ vivace_status vv_tiles_wake_all(vv_tiles *tiles);
 vivace_status vv_tiles_fill(vv_tiles *tiles, const vv_blocks *blocks);
 
 vivace_status vv_tiles_read(vv_engine *engine, vv_rect rect, vv_blocks *blocks);
+void vv_tiles_read_bytes(vv_engine *engine, const vv_array *array);
 vivace_status vv_tiles_scan(vv_engine *engine, vv_rect rect, vv_patch_fn *show, void *user);
 vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks);
 vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population);

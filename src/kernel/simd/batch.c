@@ -4,12 +4,11 @@
  * each bit of a byte. Transposing squares of those bytes then gives a vector for each cell. */
 #include <string.h>
 
+#include "base/bits.h"
 #include "kernel/kernels.h"
 #include "kernel/simd/rows.h"
 
 enum { BYTES = VV_VECTOR_BYTES };
-
-static const uint64_t LOW_BITS = 0x0101010101010101U;
 
 VV_INLINE ptrdiff_t pitch_of(const vv_group *group) {
     return (ptrdiff_t)group->width + 2;
@@ -126,7 +125,7 @@ VV_INLINE vv_word merge(const uint8_t *grids, size_t stride, size_t count, size_
 
 VV_INLINE void split(vv_word merged, uint8_t *grids, size_t stride, size_t count, size_t size) {
     for (size_t i = 0; i < count; i++) {
-        vv_word bytes = merged >> i & LOW_BITS;
+        vv_word bytes = merged >> i & VV_LOW_BITS;
         __builtin_prefetch(grids + (i + 8) * stride, 1, 2);
         memcpy(grids + i * stride, &bytes, size);
     }
@@ -148,7 +147,7 @@ static bool pack(vv_group *group, const uint8_t *grids, size_t stride) {
     exchange(group, true);
     for (size_t y = 0; y < group->height && !group->walled; y++)
         close_ends(first_row(group) + (ptrdiff_t)y * pitch_of(group), (ptrdiff_t)group->width);
-    return vv_test_lanes((vv_word32)seen, (vv_word32)vv_splat(~LOW_BITS)) == 0;
+    return vv_test_lanes((vv_word32)seen, (vv_word32)vv_splat(~VV_LOW_BITS)) == 0;
 }
 
 static void unpack(const vv_group *group, uint8_t *grids, size_t stride) {

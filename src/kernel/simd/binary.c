@@ -51,7 +51,7 @@ VV_INLINE void step_by_table(bool wide_shuffles, const uint8_t *entries, vv_line
         VV_UNROLLED for (int bit = 0; bit < 8; bit++) {
             int j = bit % 4;
             int down = bit / 4 * 4;
-            vv_word index = vv_select(vv_splat(7 * VV_EACH_BYTE), previous.nibbles[j] >> down,
+            vv_word index = vv_select(vv_splat(7 * VV_LOW_BITS), previous.nibbles[j] >> down,
                                       shifted(here.nibbles[j], 3 - down));
             cells = vv_set_where_common(cells, bit, vv_look_up(wide_shuffles, &table, index),
                                         vv_bit_numbered(wide_shuffles, next.nibbles[j] >> down));

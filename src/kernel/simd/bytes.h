@@ -5,6 +5,7 @@
 #include <stdalign.h>
 #include <string.h>
 
+#include "base/low_bits.h"
 #include "kernel/simd/vector.h"
 
 #if defined(__aarch64__) && !defined(VV_GENERIC_VECTORS)
@@ -13,8 +14,6 @@
 #else
 #define VV_NEON 0
 #endif
-
-#define VV_EACH_BYTE UINT64_C(0x0101010101010101)
 
 typedef uint8_t vv_bytes __attribute__((vector_size(VV_VECTOR_BYTES), may_alias));
 
@@ -48,7 +47,7 @@ VV_INLINE vv_word vv_look_up(bool wide_shuffles, const vv_table64 *table, vv_wor
 #if VV_X86_BYTES == 64
     if (wide_shuffles)
         return vv_shuffle_64(vv_load(table->entries), index);
-    __m512i low = (__m512i)(index & 15 * VV_EACH_BYTE);
+    __m512i low = (__m512i)(index & 15 * VV_LOW_BITS);
     __mmask64 odd = _mm512_test_epi8_mask((__m512i)index, _mm512_set1_epi8(16));
     __m512i halves[2];
     VV_UNROLLED for (int i = 0; i < 2; i++) {
@@ -58,7 +57,7 @@ VV_INLINE vv_word vv_look_up(bool wide_shuffles, const vv_table64 *table, vv_wor
     return (vv_word)_mm512_mask_blend_epi8(
         _mm512_test_epi8_mask((__m512i)index, _mm512_set1_epi8(32)), halves[0], halves[1]);
 #elif VV_X86_BYTES == 32
-    __m256i low = (__m256i)(index & 15 * VV_EACH_BYTE);
+    __m256i low = (__m256i)(index & 15 * VV_LOW_BITS);
     __m256i halves[2];
     VV_UNROLLED for (int i = 0; i < 2; i++) {
         halves[i] = _mm256_blendv_epi8(
@@ -67,11 +66,10 @@ VV_INLINE vv_word vv_look_up(bool wide_shuffles, const vv_table64 *table, vv_wor
     }
     return (vv_word)_mm256_blendv_epi8(halves[0], halves[1], (__m256i)(index << 2));
 #elif VV_NEON
-    return (vv_word)vqtbl4q_u8(vld1q_u8_x4(table->entries),
-                               (uint8x16_t)(index & 63 * VV_EACH_BYTE));
+    return (vv_word)vqtbl4q_u8(vld1q_u8_x4(table->entries), (uint8x16_t)(index & 63 * VV_LOW_BITS));
 #else
     alignas(64) uint8_t found[VV_VECTOR_BYTES];
-    *(vv_word *)found = index & 63 * VV_EACH_BYTE;
+    *(vv_word *)found = index & 63 * VV_LOW_BITS;
     for (int i = 0; i < VV_VECTOR_BYTES; i++)
         found[i] = table->entries[found[i]];
     return vv_load(found);
@@ -85,14 +83,14 @@ VV_INLINE vv_word vv_bit_numbered(bool wide_shuffles, vv_word index) {
     vv_word bits = vv_splat(0x8040201008040201U);
     if (wide_shuffles)
         return vv_shuffle_64(bits, index);
-    return (vv_word)_mm512_shuffle_epi8((__m512i)bits, (__m512i)(index & 7 * VV_EACH_BYTE));
+    return (vv_word)_mm512_shuffle_epi8((__m512i)bits, (__m512i)(index & 7 * VV_LOW_BITS));
 #elif VV_X86_BYTES == 32
     return (vv_word)_mm256_shuffle_epi8((__m256i)vv_splat(0x8040201008040201U),
-                                        (__m256i)(index & 7 * VV_EACH_BYTE));
+                                        (__m256i)(index & 7 * VV_LOW_BITS));
 #elif VV_NEON
     return (vv_word)(((vv_bytes){0} + 1) << ((vv_bytes)index & 7));
 #else
-    vv_word bit = VV_EACH_BYTE + (index & VV_EACH_BYTE);
+    vv_word bit = VV_LOW_BITS + (index & VV_LOW_BITS);
     bit = vv_select((vv_word)(((vv_bytes)index & 2) != 0), bit << 2, bit);
     return vv_select((vv_word)(((vv_bytes)index & 4) != 0), bit << 4, bit);
 #endif
@@ -103,8 +101,8 @@ VV_INLINE vv_word vv_set_where_common(vv_word word, int bit, vv_word a, vv_word 
 #if VV_X86_BYTES == 64
     return (vv_word)_mm512_mask_add_epi8((__m512i)word,
                                          _mm512_test_epi8_mask((__m512i)a, (__m512i)b),
-                                         (__m512i)word, (__m512i)vv_splat(VV_EACH_BYTE << bit));
+                                         (__m512i)word, (__m512i)vv_splat(VV_LOW_BITS << bit));
 #else
-    return word | ((vv_word)((vv_bytes)(a & b) == (vv_bytes)b) & VV_EACH_BYTE << bit);
+    return word | ((vv_word)((vv_bytes)(a & b) == (vv_bytes)b) & VV_LOW_BITS << bit);
 #endif
 }

@@ -3,6 +3,7 @@
  */
 #include <string.h>
 
+#include "base/bits.h"
 #include "kernel/kernels.h"
 #include "kernel/simd/stack.h"
 
@@ -122,8 +123,6 @@ static void advance_stacked(const vv_program *program, bool odd, const vv_nodes 
 
 enum { SIDE = 2 * VV_BYTE_LEAF_SIDE };
 
-static const uint64_t LOW_BITS = 0x0101010101010101U;
-
 VV_INLINE void gather_bytes(const vv_nodes *store, vv_quad square, uint8_t cells[SIDE][SIDE]) {
     VV_UNROLLED for (int y = 0; y < SIDE; y++) {
         uint32_t halves[2];
@@ -178,8 +177,7 @@ static void advance_planes(const vv_program *program, const vv_nodes *store, con
             VV_UNROLLED for (int y = 0; y < SIDE; y++) {
                 uint64_t row = 0;
                 memcpy(&row, cells[y], sizeof row);
-                ((uint8_t *)&stack.rows[plane][y])[i] =
-                    (row >> plane & LOW_BITS) * 0x0102040810204080U >> 56;
+                ((uint8_t *)&stack.rows[plane][y])[i] = VV_PACK_LOW_BITS(row >> plane);
             }
         }
     }
@@ -191,7 +189,7 @@ static void advance_planes(const vv_program *program, const vv_nodes *store, con
             for (unsigned plane = 0; plane < program->planes; plane++) {
                 uint32_t bits =
                     ((const uint8_t *)&stack.rows[plane][y + SIDE / 4])[i] >> SIDE / 4 & 15;
-                states |= (bits * 0x00204081U & (uint32_t)LOW_BITS) << plane;
+                states |= (uint32_t)VV_SPREAD_BITS(bits) << plane;
             }
             memcpy(middles[i].states[y], &states, sizeof states);
         }

@@ -3,11 +3,10 @@
  * processor overlaps their loads.
  *
  * A vector of cells becomes eight of bytes: bit b of its byte i is byte i of the b-th. */
+#include "base/bits.h"
 #include "kernel/simd/lines.h"
 
 enum { STRETCH = 8, SPREAD = 8 * VV_VECTOR_BYTES };
-
-static const uint64_t LOW_BITS = 0x0101010101010101U;
 
 typedef struct stretch {
     vv_word states[3][STRETCH + 2][8];
@@ -23,7 +22,7 @@ VV_INLINE vv_word unpack(const vv_word *cells, ptrdiff_t stride, unsigned planes
         vv_word bits = cells[plane * stride];
         occupied |= bits;
         VV_UNROLLED for (int b = 0; b < 8; b++) {
-            bytes[b] = bytes[b] << 1 | (bits >> b & LOW_BITS);
+            bytes[b] = bytes[b] << 1 | (bits >> b & VV_LOW_BITS);
         }
     }
     VV_UNROLLED for (int b = 0; b < 8; b++) {
@@ -36,7 +35,7 @@ VV_INLINE void pack(const vv_word states[8], unsigned planes, vv_word *cells, pt
     for (ptrdiff_t plane = 0; plane < planes; plane++) {
         vv_word bits = {0};
         VV_UNROLLED for (int b = 0; b < 8; b++) {
-            bits |= (states[b] >> plane & LOW_BITS) << b;
+            bits |= (states[b] >> plane & VV_LOW_BITS) << b;
         }
         cells[plane * stride] = bits;
     }

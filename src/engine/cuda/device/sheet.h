@@ -1,6 +1,7 @@
 /* Finding cells in a sheet, and the kernels that move and count them. jobs.h has the layout. */
 #pragma once
 
+#include "base/low_bits.h"
 #include "engine/cuda/device/thread.h"
 
 VV_GATE vv_word *vv_sheet_word(const vv_sheet *sheet, uint32_t y, uint32_t chunk, uint32_t word) {
@@ -73,16 +74,13 @@ VV_GATE void vv_clear_area(const vv_words_job *job, uint64_t id) {
         ~vv_word_mask(&job->sheet, at.chunk, at.word, job->area.left, job->area.right);
 }
 
-#define VV_BYTE_LOWS 0x0101010101010101U
-
-/* Bit i to bit 8i. The top bit goes by itself, as its copies would collide with the lowest's. */
+/* Bit i to bit 8i. */
 VV_GATE uint64_t vv_spread(vv_word comb) {
-    return ((comb & 0x7F) * (uint64_t)0x0002040810204081U & VV_BYTE_LOWS) | (uint64_t)(comb & 0x80)
-                                                                                << 49;
+    return VV_SPREAD_BITS(comb & 0x7F) | (uint64_t)(comb & 0x80) << 49;
 }
 
 VV_GATE vv_word vv_gather(uint64_t row) {
-    return (vv_word)((row & VV_BYTE_LOWS) * 0x0102040810204080U >> 56);
+    return (vv_word)VV_PACK_LOW_BITS(row);
 }
 
 /* The bits of a block's row that are in the area, which the block overlaps. */
