@@ -6,7 +6,7 @@ comma := ,
 .NOTPARALLEL:
 .PHONY: all demo test bench lint clean test-address test-thread test-generic test-arm test-browser
 .PHONY: mpi test-mpi test-long fuzz
-.PHONY: install package python test-install
+.PHONY: installable install package python test-install
 
 # Slow tests that start no threads, and those that add nothing about vector code.
 SOLO = 'test_(edges|io_|macrocell|rule|counting|window)|^cli$$'
@@ -33,19 +33,19 @@ python:
 	@scripts/packages build python
 	@$(call build,build,,python-package)
 
-install:
+installable:
 	@scripts/packages build install
 	@$(call build,build,,installable)
-	DESTDIR='$(DESTDIR)' cmake --install build --prefix '$(PREFIX)'
-	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || ldconfig
 
-package:
-	@scripts/packages build install package
-	@$(call build,build,,installable)
+install:
+	@OPTIONS='$(OPTIONS)' DESTDIR='$(DESTDIR)' scripts/install '$(PREFIX)'
+
+package: installable
+	@scripts/packages package
 	cd build && rm -f *.deb && cpack
 
 test-install:
-	@scripts/packages build install package python test test-install
+	@scripts/packages build install package pip python test test-install
 	/usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/install
 
 test:
