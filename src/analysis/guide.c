@@ -4,7 +4,7 @@
 
 #include "analysis/split.h"
 
-enum { MAX_KEY_BYTES = 1 << 22 };
+enum { MAX_KEY_BYTES = 1 << 20 };
 
 void vv_guide_init(vv_guide *guide, vv_lab *lab) {
     guide->lab = lab;

@@ -1,5 +1,7 @@
 #include "analysis/trial.h"
 
+enum { FEW_CELLS = 80 };
+
 vv_trial vv_trial_open(vv_lab *lab, vv_shape shape) {
     vv_trial trial = {lab, vv_lab_open_driver(lab), 0, shape.odd};
     vv_pattern *pattern = &trial.driver->pattern;
@@ -84,6 +86,10 @@ vv_shape vv_shape_after(vv_lab *lab, vv_shape shape, uint64_t generations) {
     return shape;
 }
 
+static bool steps_lists(const vv_lab *lab) {
+    return lab->rule.family == VV_BINARY && lab->rule.grid.topology == VV_OPEN;
+}
+
 static void mark(vv_lab *lab, const vv_blocks *blocks) {
     vv_search search = vv_blocks_search(blocks, VV_EVERYWHERE);
     for (uint32_t id; (id = vv_search_next(&search));) {
@@ -96,21 +102,29 @@ static void mark(vv_lab *lab, const vv_blocks *blocks) {
     }
 }
 
+/* A few cells take less time to step on their list than to read out of an engine. */
 vv_shape vv_shape_trace(vv_lab *lab, vv_shape shape, uint64_t generations) {
-    vv_trial trial = vv_trial_open(lab, shape);
+    vv_level level = lab->top;
     vv_directory_clear(&lab->marks.directory);
+    vv_walk walk = {.lab = lab, .shape = shape};
+    for (; generations > 0 && steps_lists(lab) && walk.shape.count < FEW_CELLS; generations--) {
+        vv_shape_to_blocks(lab, walk.shape, 0, 0, &lab->marks);
+        walk.shape = vv_shape_keep(lab, level, vv_walk_step(&walk));
+    }
+    vv_trial trial = vv_trial_open(lab, walk.shape);
     mark(lab, blocks_of(&trial));
     while (trial.generation < generations) {
         vv_trial_advance(&trial, 1);
         mark(lab, blocks_of(&trial));
     }
     vv_trial_close(&trial);
+    lab->top = level;
     return shape_of(lab, &lab->marks);
 }
 
 vv_walk vv_walk_start(vv_lab *lab, vv_shape shape) {
     vv_walk walk = {.lab = lab, .shape = shape};
-    if (lab->rule.family != VV_BINARY || lab->rule.grid.topology != VV_OPEN)
+    if (!steps_lists(lab))
         walk.trial = vv_trial_open(lab, shape);
     return walk;
 }
