@@ -211,8 +211,26 @@ static void rebuilding_the_index_can_be_cancelled(void **state) {
     vivace_destroy(universe);
 }
 
+/* Counting so often makes the store remember populations, and the budget makes it collect. */
+static void populations_stay_right_across_collections(void **state) {
+    (void)state;
+    vivace_universe *both[] = {vivace_create(), universe_with("dense", VIVACE_SIMD_BEST, 1)};
+    reconfigure(both[0], "hash", 1, 1 << 20);
+    for (size_t i = 0; i < COUNT(both); i++)
+        assert_ok(both[i], vivace_randomize(both[i], (vivace_rect){0, 0, 200, 200}, 0.4, 1));
+    for (int step = 0; step < 200; step++) {
+        for (size_t i = 0; i < COUNT(both); i++)
+            assert_ok(both[i], vivace_advance(both[i], 1));
+        for (int again = 0; again < 3; again++)
+            assert_int_equal(population_of(both[0]), population_of(both[1]));
+    }
+    vivace_destroy(both[0]);
+    vivace_destroy(both[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(populations_stay_right_across_collections),
         cmocka_unit_test(a_glider_goes_any_distance),
         cmocka_unit_test(a_population_is_exact_at_any_size),
         cmocka_unit_test(futures_follow_steps_edits_and_rules),

@@ -95,14 +95,23 @@ vv_nodes *vv_nodes_create(vv_context *context, unsigned states) {
     return NULL;
 }
 
+static void forget_measures(vv_nodes *store) {
+    vv_release(store->context, store->densities[0]);
+    vv_release(store->context, store->densities[1]);
+    vv_release(store->context, store->populations);
+    store->densities[0] = store->densities[1] = NULL;
+    store->populations = NULL;
+    store->counted = 0;
+}
+
 void vv_nodes_drop(vv_nodes *store) {
     if (!store || --store->users > 0)
         return;
     for (int leaves = 0; leaves < 2; leaves++) {
         vv_release(store->context, table_of(store, leaves)->items);
         vv_release(store->context, table_of(store, leaves)->buckets);
-        vv_release(store->context, store->densities[leaves]);
     }
+    forget_measures(store);
     vv_release(store->context, store);
 }
 
@@ -235,9 +244,8 @@ void vv_nodes_collect(vv_nodes *store, uint32_t *root, double share) {
         vv_table *table = table_of(store, leaves);
         c.moved_to[leaves] = memset(table->buckets, 0, table->end * sizeof(uint32_t));
         c.room[leaves] = (int64_t)(table->capacity * share);
-        vv_release(store->context, store->densities[leaves]);
-        store->densities[leaves] = NULL;
     }
+    forget_measures(store);
     mark(&c, *root);
     for (uint32_t id = store->nodes.end - 1; id > 0 && has_room(&c); id--)
         if (vv_node_at(store, id)->future)

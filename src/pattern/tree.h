@@ -55,7 +55,7 @@ vivace_status vv_tree_move(vv_tree *to, const vv_tree *from, vv_motion motion);
 
 vivace_status vv_tree_population(const vv_tree *tree, vivace_int *population);
 
-/* The cells whose state is in the set. */
+/* The cells whose state is in the set, or is not 0 if that is NULL. */
 vivace_status vv_tree_count_states(const vv_tree *tree, const vv_states *states, vivace_int *count);
 
 vivace_status vv_tree_bounds(const vv_tree *tree, vivace_box *bounds);

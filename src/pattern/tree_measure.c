@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/memory.h"
 #include "pattern/tree.h"
+
+enum { REMEMBERED_LEVEL = 15 }; /* the highest whose populations fit 32 bits */
 
 static uint32_t node_of(const vv_directory *nodes, uint32_t entry) {
     return (uint32_t)nodes->keys[entry].x;
@@ -60,6 +63,7 @@ static vivace_status count_level(const vv_tree *tree, unsigned wanted, vv_direct
         vivace_status status = vv_directory_reserve(&children, nodes->count);
         if (status == VIVACE_OK)
             status = count_children(tree->store, nodes, &children);
+        tree->store->counted += children.count;
         vv_directory_release(nodes);
         *nodes = children;
         VV_TRY(status);
@@ -82,9 +86,22 @@ static unsigned count_in_leaf(const vv_nodes *store, uint32_t id, const vv_state
     return count;
 }
 
-/* The number of squares at a level, or of cells at the leaves' level. */
-static vivace_status count_at(const vv_tree *tree, unsigned level, const vv_states *states,
-                              vivace_int *total) {
+/* What a square counts for, below 2^32. */
+typedef unsigned weight_fn(const vv_nodes *store, uint32_t id, const vv_states *states);
+
+static unsigned remembered_population(const vv_nodes *store, uint32_t id, const vv_states *states) {
+    if (id & VV_LEAF)
+        return count_in_leaf(store, id, states);
+    if (id != 0 && store->populations[id] == 0)
+        for (int i = 0; i < 4; i++)
+            store->populations[id] +=
+                remembered_population(store, vv_node_at(store, id)->quad.child[i], states);
+    return store->populations[id];
+}
+
+/* Sums over the squares of a level. Without `weigh`, each counts for one. */
+static vivace_status count_at(const vv_tree *tree, unsigned level, weight_fn *weigh,
+                              const vv_states *states, vivace_int *total) {
     vv_directory nodes;
     vivace_status status = count_level(tree, level, &nodes);
     if (status == VIVACE_OK) {
@@ -92,7 +109,7 @@ static vivace_status count_at(const vv_tree *tree, unsigned level, const vv_stat
         memset(total->limbs, 0, nodes.item_size + sizeof(mp_limb_t));
         for (uint32_t entry = 1; entry < nodes.end; entry++) {
             uint32_t id = node_of(&nodes, entry);
-            mp_limb_t each = id & VV_LEAF ? count_in_leaf(tree->store, id, states) : 1;
+            mp_limb_t each = weigh ? weigh(tree->store, id, states) : 1;
             total->limbs[limbs] += mpn_addmul_1((mp_limb_t *)total->limbs,
                                                 vv_directory_item(&nodes, entry), limbs, each);
         }
@@ -102,18 +119,30 @@ static vivace_status count_at(const vv_tree *tree, unsigned level, const vv_stat
     return status;
 }
 
+/* One count at the end of a run should not cost memory for the whole store. */
+static bool remembers_populations(vv_nodes *store) {
+    if (!store->populations && store->counted < store->nodes.end)
+        return false;
+    uint32_t *room =
+        vv_enlarge(store->context, store->populations, store->nodes.capacity, sizeof *room);
+    store->populations = room ? room : store->populations;
+    return room != NULL;
+}
+
 vivace_status vv_tree_population(const vv_tree *tree, vivace_int *population) {
-    return count_at(tree, tree->store->leaf_level, NULL, population);
+    if (remembers_populations(tree->store))
+        return count_at(tree, REMEMBERED_LEVEL, remembered_population, NULL, population);
+    return vv_tree_count_states(tree, NULL, population);
 }
 
 vivace_status vv_tree_count_states(const vv_tree *tree, const vv_states *states,
                                    vivace_int *count) {
-    return count_at(tree, tree->store->leaf_level, states, count);
+    return count_at(tree, tree->store->leaf_level, count_in_leaf, states, count);
 }
 
 vivace_status vv_tree_count_zones(const vv_tree *tree, double *zones) {
     vivace_int count;
-    VV_TRY(count_at(tree, VV_ZONE_SHIFT, NULL, &count));
+    VV_TRY(count_at(tree, VV_ZONE_SHIFT, NULL, NULL, &count));
     *zones = vv_int_to_double(&count);
     return VIVACE_OK;
 }
