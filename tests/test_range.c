@@ -115,6 +115,36 @@ static void life_as_a_range_rule_is_life(void **state) {
 
 static const uint8_t GLIDER[] = {0, 1, 0, 0, 0, 1, 1, 1, 1};
 
+/* Most of the field sleeps, so a step that overlooked an edit would leave it as it is. */
+static void small_edits_wake_a_quiet_field(void **state) {
+    (void)state;
+    static const char *const rules[2][2] = {{"R1,C2,S2-3,B3", "B3/S23"},
+                                            {"R1,C2,S2-3,B3:T500,400", "B3/S23:T500,400"}};
+    const vivace_rect field = {-250, -200, 500, 400};
+    uint64_t seed = 1;
+    for (size_t grid = 0; grid < COUNT(rules); grid++) {
+        vivace_universe *both[] = {vivace_create(), universe_with("tiles", VIVACE_SIMD_BEST, 1)};
+        for (size_t i = 0; i < COUNT(both); i++) {
+            assert_ok(both[i], vivace_set_rule(both[i], rules[grid][i]));
+            assert_ok(both[i], vivace_randomize(both[i], field, 0.03, 1));
+        }
+        for (int round = 0; round < 150; round++) {
+            vivace_rect rect = random_part(&seed, field);
+            rect.width = (rect.width - 1) % 3 + 1;
+            rect.height = (rect.height - 1) % 3 + 1;
+            uint64_t generations = (uint64_t)random_between(&seed, 0, 5);
+            for (size_t i = 0; i < COUNT(both); i++) {
+                assert_ok(both[i], vivace_randomize(both[i], rect, 1, 0));
+                assert_ok(both[i], vivace_advance(both[i], generations));
+            }
+            assert_int_equal(population_of(both[0]), population_of(both[1]));
+        }
+        assert_string_equal(vivace_engine(both[0]), "range");
+        vivace_destroy(both[0]);
+        vivace_destroy(both[1]);
+    }
+}
+
 static void far_ships_fly_and_leave_nothing_behind(void **state) {
     vivace_universe *universe = *state;
     assert_ok(universe, vivace_set_rule(universe, "1,3,3,3,4"));
@@ -271,6 +301,7 @@ int main(void) {
         {"grids that threads share", samples_match_the_reference, NULL, NULL, &wide},
         {"the longest ranges", samples_match_the_reference, NULL, NULL, &long_range},
         cmocka_unit_test(life_as_a_range_rule_is_life),
+        WITH_UNIVERSE(small_edits_wake_a_quiet_field),
         WITH_UNIVERSE(far_ships_fly_and_leave_nothing_behind),
         WITH_UNIVERSE(a_settled_pattern_runs_for_ever),
         cmocka_unit_test(running_out_of_memory_leaves_a_whole_generation),

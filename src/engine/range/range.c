@@ -15,10 +15,21 @@ static bool runs(const vv_rule *rule) {
     return rule->family == VV_RANGE;
 }
 
+/* A large edit, or one that cannot be noted, wakes everything. */
 static vivace_status write_cells(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
     vv_ranged *self = (vv_ranged *)engine;
-    self->full_steps = FULL_STEPS;
-    return vv_blocks_paste(&self->now, rect, blocks);
+    VV_TRY(vv_blocks_paste(&self->now, rect, blocks));
+    if (vv_rect_area(rect) > self->now.directory.count * (VV_ZONE * VV_ZONE / 4.0))
+        self->full_steps = FULL_STEPS;
+    vv_search search = vv_blocks_search(&self->now, rect);
+    for (uint32_t id; self->full_steps < FULL_STEPS && (id = vv_search_next(&search));) {
+        uint32_t entry = vv_directory_add(&self->edited, self->now.directory.keys[id]);
+        if (entry)
+            *(uint8_t *)vv_directory_item(&self->edited, entry) = FULL_STEPS;
+        else
+            self->full_steps = FULL_STEPS;
+    }
+    return VIVACE_OK;
 }
 
 static vivace_status load(vv_engine *engine, const vv_cells *cells) {
@@ -26,6 +37,8 @@ static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     vv_context *context = engine->context;
     self->kernels = vv_kernels_for(context->simd);
     self->now = self->before = vv_blocks_empty(context, engine->rule.states);
+    self->edited = (vv_directory){.context = context, .item_size = 1};
+    self->full_steps = FULL_STEPS;
     VV_TRY(vv_range_plan_make(context, &engine->rule, &self->plan));
     vv_agenda_init(&self->agenda, context, &self->plan, engine->rule.grid);
     vv_rect grid = vv_grid_rect(engine->rule.grid);
@@ -41,6 +54,7 @@ static void release(vv_engine *engine) {
     vv_ranged *self = (vv_ranged *)engine;
     vv_blocks_release(&self->now);
     vv_blocks_release(&self->before);
+    vv_directory_release(&self->edited);
     vv_agenda_release(&self->agenda);
     vv_range_plan_release(engine->context, &self->plan);
     vv_release(engine->context, self->differences);
@@ -85,6 +99,21 @@ static vivace_status wake_everything(vv_ranged *self) {
     for (size_t i = 0; i < VV_COUNT(both); i++)
         for (uint32_t id = 1; id < both[i]->directory.end; id++)
             VV_TRY(wake_block(&self->agenda, both[i], id));
+    return VIVACE_OK;
+}
+
+static vivace_status wake_edits(vv_ranged *self) {
+    vv_directory *edited = &self->edited;
+    for (uint32_t id = 1; id < edited->end; id++) {
+        if (!vv_directory_holds(edited, id))
+            continue;
+        VV_TRY(vv_agenda_wake_around(&self->agenda, edited->keys[id],
+                                     (vv_region){0, 0, VV_ZONE, VV_ZONE}));
+        if (--*(uint8_t *)vv_directory_item(edited, id) == 0)
+            vv_directory_remove(edited, id);
+    }
+    if (edited->count == 0)
+        vv_directory_clear(edited);
     return VIVACE_OK;
 }
 
@@ -135,6 +164,7 @@ static vivace_status prepare(vv_ranged *self, unsigned *workers) {
     vv_agenda *agenda = &self->agenda;
     if (self->full_steps > 0)
         VV_TRY(wake_everything(self));
+    VV_TRY(wake_edits(self));
     VV_TRY(vv_agenda_cut(agenda));
     tidy(self);
     self->space_size = 0;
@@ -207,7 +237,7 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
             return status;
         }
         vv_run_count(run, 1, seconds_of_step(self) + 50e-9);
-        if (self->full_steps == 0 && self->agenda.tiles.count == 0)
+        if (self->full_steps == 0 && self->agenda.tiles.count == 0 && self->edited.count == 0)
             vv_run_skip_periods(run, 2);
     }
     return VIVACE_OK;

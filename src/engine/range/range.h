@@ -3,7 +3,8 @@
  * It keeps two generations as blocks, and a step overwrites the older one. Invariant: around any
  * cell that is not on the agenda, `now` is as it was two generations ago, so `before` already holds
  * that cell's next state. Still lifes, period 2 and the flashing of B0 rules thus cost nothing.
- * After a load, an edit or a failure, two steps that compute everything restore the invariant.
+ * After a load or a failure, two steps that compute everything restore the invariant; after an
+ * edit, two that compute its zones.
  */
 #pragma once
 
@@ -17,6 +18,7 @@ typedef struct vv_ranged {
     vv_range_plan plan;
     vv_blocks now, before;
     vv_agenda agenda;
+    vv_directory edited; /* by zone, a byte: the steps that must still compute it */
     unsigned full_steps; /* still to be taken before the invariant holds */
     bool odd;            /* the generation in `now` */
     uint32_t tidy_at;    /* empty blocks are freed when there are this many blocks */
