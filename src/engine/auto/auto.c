@@ -15,8 +15,9 @@ static const double PATIENCE = 0.25; /* of a device's start-up time */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
  * this many generations' worth by the time that it pulls ahead. */
 static const double WARM_UP = 2800;
-static const double HOPELESS = 3600;  /* seconds still to go */
-static const double FIRST_CREDIT = 2; /* seconds at most, however long stepping would take */
+static const double LIKELY_STEPS = 64; /* a first call for fewer is rarely the last */
+static const double HOPELESS = 3600;   /* seconds still to go */
+static const double FIRST_CREDIT = 2;  /* seconds at most, however long stepping would take */
 
 void vv_auto_reset(vv_auto *self) {
     vv_sample_release(&self->sample);
@@ -143,7 +144,9 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
      * beats. */
     bool suits_hash = cells->tree.store || (rule->family == VV_TREE && rule->states > 2);
     if (!(suits_hash && hashable) && vv_survey_cells(cells, &survey))
-        type = cheapest(self, context, rule, &survey, NULL, horizon(self, left)).type;
+        type =
+            cheapest(self, context, rule, &survey, NULL, VV_MAX(horizon(self, left), LIKELY_STEPS))
+                .type;
     return type || !hashable ? type : &vv_hash_engine;
 }
 

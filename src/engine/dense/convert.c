@@ -63,8 +63,15 @@ static void add_to_lines(uint64_t *lines, size_t pitch, size_t at, const uint64_
             vv_bits_add(lines + i * pitch, at, words[i]);
 }
 
-/* The transposition works on whole vectors, so each of its lanes takes another row. */
-static void unpack(const vv_field *field, const slab *s) {
+/* The transposition works on whole vectors, so each of its lanes takes another row. Only the
+ * strips with any of the positions `from` to `to` reach the lines. */
+static void unpack(const vv_field *field, const slab *s, uint64_t from, uint64_t to) {
+    size_t first_strip = 0;
+    size_t end_strip = 64;
+    while (first_strip < 63 && s->starts[first_strip + 1] <= from)
+        first_strip++;
+    while (end_strip > first_strip && s->starts[end_strip - 1] >= to)
+        end_strip--;
     size_t lanes = field->kernels->lanes;
     size_t pitch = vv_line_words(field);
     alignas(64) uint64_t square[64 * VV_MAX_LANES];
@@ -83,10 +90,18 @@ static void unpack(const vv_field *field, const slab *s) {
                     square[x * lanes + i] = row[x * lanes];
             }
             field->kernels->sweep->transpose(square);
-            for (size_t strip = 0; strip < 64; strip++)
+            for (size_t strip = first_strip; strip < end_strip; strip++)
                 add_to_lines(line_of(field, first), pitch, s->starts[strip] - s->starts[0] + column,
                              square + strip * lanes, rows);
         }
+}
+
+/* Repeats of the rectangle's cells may lie anywhere. */
+static void unpack_for(const vv_field *field, const slab *s, vv_rect rect) {
+    bool repeats =
+        field->across.wraps && s->starts[63] + field->sweep.columns > field->across.cells;
+    unpack(field, s, repeats ? 0 : (uint64_t)(rect.left - field->frame.left),
+           repeats ? UINT64_MAX : (uint64_t)(rect.right - field->frame.left));
 }
 
 static void pack(vv_field *field, const slab *s) {
@@ -115,7 +130,7 @@ static void pack(vv_field *field, const slab *s) {
 
 /* Cells that the field holds more than once are added more than once, which does no harm. */
 static vivace_status read_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
-    unpack(field, s);
+    unpack_for(field, s, rect);
     for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);)
         for (uint64_t done = 0, width; done < run.length; done += width) {
             vv_wide x = field->frame.left + run.cell + done;
@@ -130,7 +145,7 @@ static vivace_status read_slab(vv_field *field, const slab *s, vv_rect rect, voi
 }
 
 static vivace_status slab_to_bytes(vv_field *field, const slab *s, vv_rect rect, void *array) {
-    unpack(field, s);
+    unpack_for(field, s, rect);
     for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);) {
         vv_array part = vv_array_part(
             array, vv_rect_at(field->frame.left + run.cell, s->y, run.length, s->height));
@@ -144,7 +159,7 @@ static vivace_status write_slab(vv_field *field, const slab *s, vv_rect rect, vo
     if (rect.left == field->frame.left && rect.right == field->frame.right)
         memset(field->lines, 0, (size_t)s->height * vv_line_words(field) * sizeof *field->lines);
     else
-        unpack(field, s);
+        unpack(field, s, 0, UINT64_MAX);
     for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);)
         for (uint64_t done = 0, width; done < run.length; done += width) {
             size_t at = run.position + done - s->starts[0];
