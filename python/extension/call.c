@@ -179,6 +179,10 @@ bool call_end(call *self, vivace_status status) {
     PyEval_RestoreThread(self->state);
     if (self->thread == main_thread)
         release_interrupt(self);
+    return call_check(self, status);
+}
+
+bool call_check(const call *self, vivace_status status) {
     if (status != VIVACE_OK && !PyErr_Occurred() && PyErr_CheckSignals() == 0)
         raise_failure(status, vivace_message(self->held[0]->universe));
     return !PyErr_Occurred();

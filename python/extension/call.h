@@ -36,6 +36,7 @@ bool call_hold(call *self, handle *first, handle *second);
 void call_let_go(call *self);
 bool call_begin(call *self);
 bool call_end(call *self, vivace_status status);
+bool call_check(const call *self, vivace_status status);
 
 /* For the options, with the handle as `user`: runs Python's signal handlers. */
 bool call_check_signals(const vivace_progress *progress, void *user);
@@ -49,6 +50,11 @@ bool call_check_signals(const vivace_progress *progress, void *user);
 /* Returns from the calling function if the library call fails. */
 #define RUN(library_call)                                                                          \
     if (!call_begin(&current) || !call_end(&current, library_call))                                \
+    return NULL
+
+/* The same for a call that is too short to repay giving up the GIL or watching for Ctrl-C. */
+#define RUN_BRIEFLY(library_call)                                                                  \
+    if (!call_check(&current, library_call))                                                       \
     return NULL
 
 #define PARSE(...)                                                                                 \

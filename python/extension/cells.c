@@ -33,6 +33,28 @@ FUNCTION(grid) {
     return Py_BuildValue("LLKK", rect.x, rect.y, rect.width, rect.height);
 }
 
+FUNCTION(get_cell) {
+    handle *self = NULL;
+    long long x = 0;
+    long long y = 0;
+    PARSE("O&(LL)", as_handle, &self, &x, &y);
+    HOLD(self, NULL);
+    uint8_t state = 0;
+    RUN_BRIEFLY(vivace_get_cell(self->universe, x, y, &state));
+    return PyLong_FromLong(state);
+}
+
+FUNCTION(set_cell) {
+    handle *self = NULL;
+    long long x = 0;
+    long long y = 0;
+    uint8_t state = 0;
+    PARSE("O&(LL)b", as_handle, &self, &x, &y, &state);
+    HOLD(self, NULL);
+    RUN(vivace_set_cell(self->universe, x, y, state)); /* which may have to empty an engine */
+    Py_RETURN_NONE;
+}
+
 FUNCTION(get_cells) {
     handle *self = NULL;
     vivace_rect rect;
@@ -176,11 +198,8 @@ FUNCTION(save_picture) {
 }
 
 PyMethodDef cell_functions[] = {
-    ENTRY(population),   ENTRY(bounds),
-    ENTRY(grid),         ENTRY(get_cells),
-    ENTRY(set_cells),    ENTRY(randomize),
-    ENTRY(clear),        ENTRY(copy),
-    ENTRY(equal),        ENTRY(transform),
-    ENTRY(paste),        ENTRY(picture),
-    ENTRY(save_picture), {0},
+    ENTRY(population), ENTRY(bounds),    ENTRY(grid),         ENTRY(get_cell),
+    ENTRY(set_cell),   ENTRY(get_cells), ENTRY(set_cells),    ENTRY(randomize),
+    ENTRY(clear),      ENTRY(copy),      ENTRY(equal),        ENTRY(transform),
+    ENTRY(paste),      ENTRY(picture),   ENTRY(save_picture), {0},
 };

@@ -134,6 +134,19 @@ FUNCTION(advance) {
     Py_RETURN_NONE;
 }
 
+FUNCTION(advance_with_changes) {
+    handle *self = NULL;
+    uint64_t generations = 0;
+    optional_rect within;
+    PARSE("O&O&O&", as_handle, &self, as_uint64, &generations, as_optional_rect, &within);
+    HOLD(self, NULL);
+    const vivace_change *changes = NULL;
+    size_t count = 0;
+    RUN(vivace_advance_with_changes(self->universe, generations, within.given, &changes, &count));
+    return PyByteArray_FromStringAndSize((const char *)changes,
+                                         (Py_ssize_t)(count * sizeof *changes));
+}
+
 FUNCTION(cancel) {
     handle *self = NULL;
     PARSE("O&", as_handle, &self);
@@ -162,12 +175,25 @@ FUNCTION(evolve) {
 }
 
 static PyMethodDef functions[] = {
-    ENTRY(create),       ENTRY(configure),   ENTRY(engine),
-    ENTRY(memory_used),  ENTRY(load),        ENTRY(load_memory),
-    ENTRY(save),         ENTRY(save_memory), ENTRY(comments),
-    ENTRY(set_comments), ENTRY(rule),        ENTRY(set_rule),
-    ENTRY(states),       ENTRY(generation),  ENTRY(advance),
-    ENTRY(cancel),       ENTRY(evolve),      {0},
+    ENTRY(create),
+    ENTRY(configure),
+    ENTRY(engine),
+    ENTRY(memory_used),
+    ENTRY(load),
+    ENTRY(load_memory),
+    ENTRY(save),
+    ENTRY(save_memory),
+    ENTRY(comments),
+    ENTRY(set_comments),
+    ENTRY(rule),
+    ENTRY(set_rule),
+    ENTRY(states),
+    ENTRY(generation),
+    ENTRY(advance),
+    ENTRY(advance_with_changes),
+    ENTRY(cancel),
+    ENTRY(evolve),
+    {0},
 };
 
 static bool add_names(PyObject *module, const char *name, const char *(*name_at)(size_t index)) {

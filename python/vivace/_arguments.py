@@ -6,7 +6,7 @@ import operator
 import os
 from array import array
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict, TypeGuard
 
 from ._errors import ArgumentError
 from ._results import Box
@@ -91,10 +91,17 @@ def _span(index: int | slice) -> tuple[int, int]:
     return start, max(stop - start, 0)
 
 
-def box_of(key: tuple[int | slice, int | slice]) -> Box:
-    """The cells that u[x, y] or u[left:right, top:bottom] stands for."""
+def is_cell(key: object) -> TypeGuard[tuple[int, int]]:
+    """Whether a key is u[x, y], and not u[left:right, top:bottom]."""
     if not isinstance(key, tuple) or len(key) != 2:
         raise TypeError("index a universe as u[x, y] or u[left:right, top:bottom]")
+    return type(key[0]) is not slice and type(key[1]) is not slice
+
+
+def box_of(key: tuple[int | slice, int | slice]) -> Box:
+    """The cells that a key of either kind stands for."""
+    if is_cell(key):
+        return Box(*key, 1, 1)
     (x, width), (y, height) = map(_span, key)
     return Box(x, y, width, height)
 

@@ -1,7 +1,6 @@
 """What the library's measures and analyses return."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -14,8 +13,7 @@ class Box(NamedTuple):
     height: int
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(NamedTuple):
     """What a pattern is. What does not apply is 0 or None."""
 
     kind: str  # "still life", "oscillator", "spaceship", "gun", "dies out", "unknown", ...
@@ -37,8 +35,7 @@ class Identity:
     reason: str | None  # why the kind is unknown
 
 
-@dataclass(frozen=True)
-class Settlement:
+class Settlement(NamedTuple):
     """What a pattern leaves behind. Objects are keyed by apgcode."""
 
     settled: bool
@@ -49,8 +46,7 @@ class Settlement:
     names: dict[str, str]  # for the objects that have a common one
 
 
-@dataclass(frozen=True)
-class Census:
+class Census(NamedTuple):
     """What some soups leave behind. Objects are keyed by apgcode, and soups by index."""
 
     rule: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
-from decimal import Decimal
+from functools import cache
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from . import _core
@@ -15,6 +15,7 @@ from ._arguments import (
     Rect,
     box_of,
     choose,
+    is_cell,
     option_values,
     picture_request,
     states_of,
@@ -31,6 +32,14 @@ _ROTATIONS = (0, 5, 3, 6)
 _FLIPS = {"x": 1, "y": 2, "diagonal": 4, "antidiagonal": 7}
 
 Mirror = Literal["x", "y", "diagonal", "antidiagonal"]
+
+
+@cache
+def _change_type() -> np.dtype[np.void]:
+    """The layout of vivace_change."""
+    import numpy as np
+
+    return np.dtype([("x", "i8"), ("y", "i8"), ("before", "u1"), ("after", "u1")], align=True)
 
 
 class Universe:
@@ -57,6 +66,18 @@ class Universe:
     def advance(self, generations: int = 1) -> None:
         """Advance exactly this far. After an exception, `generation` tells how far it came."""
         _core.advance(self._handle, generations)
+
+    def advance_with_changes(
+        self, generations: int = 1, box: Rect | None = None
+    ) -> NDArray[np.void]:
+        """Advance, and list the cells in `box`, or anywhere, that the last generation changed.
+
+        The array has the fields x, y, before and after, and no set order.
+        """
+        import numpy as np
+
+        listed = _core.advance_with_changes(self._handle, generations, box)
+        return np.frombuffer(listed, _change_type())
 
     def cancel(self) -> None:
         """Make the call that another thread has in progress raise CancelledError."""
@@ -115,7 +136,7 @@ class Universe:
 
     @property
     def engine(self) -> str:
-        """The engine that holds the pattern, or that would start."""
+        """The engine that holds the pattern; it may be "auto" until an advance has chosen one."""
         return _core.engine(self._handle)
 
     @property
@@ -131,15 +152,14 @@ class Universe:
     def __getitem__(self, key: tuple[slice, int | slice] | tuple[int, slice]) -> Universe: ...
     def __getitem__(self, key: tuple[int | slice, int | slice]) -> int | Universe:
         """u[x, y] is a state. u[left:right, top:bottom] is a copy of those cells, in place."""
-        box = box_of(key)
-        if slice in map(type, key):
-            return self.copy(box)
-        state = bytearray(1)
-        _core.get_cells(self._handle, box, state)
-        return state[0]
+        if is_cell(key):
+            return _core.get_cell(self._handle, key)
+        return self.copy(box_of(key))
 
     def __setitem__(self, key: tuple[int | slice, int | slice], cells: int | ArrayLike) -> None:
         """Give the cells one state, or those of an array of height x width."""
+        if type(cells) is int and 0 <= cells <= 255 and is_cell(key):
+            return _core.set_cell(self._handle, key, cells)
         box = box_of(key)
         states: bytes | NDArray[np.uint8]
         if hasattr(cells, "__len__"):
@@ -298,6 +318,8 @@ class Universe:
 
     def __repr__(self) -> str:
         # Python refuses to print an int of more than 4300 digits, but not a Decimal.
+        from decimal import Decimal
+
         generation, population = Decimal(self.generation), Decimal(self.population)
         return f"<Universe {self.rule}, generation {generation}, population {population}>"
 

@@ -77,3 +77,17 @@ def test_evolve_agrees_with_a_universe(rule):
         assert np.array_equal(
             vivace.from_numpy(start, rule + ":T20,12").advanced(7).to_numpy(), end
         )
+
+
+@pytest.mark.parametrize("engine", ["tiles", "dense", "hash", "triplets"])
+def test_wide_arrays_and_changes(engine):
+    cells = np.pad(RANDOM.integers(0, 2, (70, 9000)), 3)
+    box = (-4501, -37, *cells.shape[::-1])
+    u = vivace.from_numpy(cells, at=box[:2], engine=engine)
+    changes = u.advance_with_changes()
+    assert np.array_equal(u.to_numpy(box), life(cells[None], 0)[0])
+    places = changes["y"] - box[1], changes["x"] - box[0]
+    assert np.array_equal(cells[places], changes["before"])
+    cells[places] = changes["after"]
+    assert np.array_equal(u.to_numpy(box), cells)
+    assert len(u.advance_with_changes(0)) == len(u.advance_with_changes(1, (0, 99, 5, 5))) == 0
