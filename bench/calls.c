@@ -8,13 +8,14 @@
 #include "stopwatch.h"
 #include "vivace.h"
 
-enum { WARM_STEPS = 4, PATCH = 100, LARGEST_ARRAY = 1 << 26 };
+enum { WARM_STEPS = 4, WARM_CALLS = 200, PATCH = 100, LARGEST_ARRAY = 1 << 26 };
 
-static const double SECONDS_PER_RUN = 0.004, SECONDS_PER_CALL = 0.05;
+static const double SECONDS_PER_RUN = 0.004, SECONDS_PER_CALL = 0.05, SECONDS_TO_WARM = 0.2;
 
 typedef struct scene {
     vivace_universe *universe, *twin, *spare, *glider;
     vivace_rect middle; /* the pattern's bounds, or as much of their middle as an array holds */
+    bool middle_is_all;
     uint8_t *array;
     uint64_t seed;
 } scene;
@@ -94,7 +95,8 @@ static vivace_status paste(scene *s) {
 static vivace_status changes(scene *s) {
     const vivace_change *list = NULL;
     size_t count = 0;
-    return vivace_advance_with_changes(s->universe, 1, NULL, &list, &count);
+    return vivace_advance_with_changes(s->universe, 1, s->middle_is_all ? NULL : &s->middle, &list,
+                                       &count);
 }
 
 static vivace_status copy(scene *s) {
@@ -188,19 +190,29 @@ static vivace_universe *universe_on(const char *name) {
     return universe;
 }
 
-static vivace_rect middle_of(vivace_universe *universe) {
+static void find_middle(vivace_universe *universe, scene *s) {
     vivace_box box;
     int64_t at[4];
     require(!vivace_bounds(universe, &box) && vivace_int_get(&box.x, &at[0]) &&
                 vivace_int_get(&box.y, &at[1]) && vivace_int_get(&box.width, &at[2]) &&
                 vivace_int_get(&box.height, &at[3]) && at[2] > 0,
             "the pattern is empty or too large");
+    s->middle_is_all = true;
     while ((double)at[2] * (double)at[3] > LARGEST_ARRAY) {
+        s->middle_is_all = false;
         int axis = at[3] > at[2];
         at[axis] += at[axis + 2] / 4;
         at[axis + 2] /= 2;
     }
-    return (vivace_rect){at[0], at[1], (uint64_t)at[2], (uint64_t)at[3]};
+    s->middle = (vivace_rect){at[0], at[1], (uint64_t)at[2], (uint64_t)at[3]};
+}
+
+static bool make(const call *each, scene *s) {
+    return !each->make(s) && !(each->then_step && vivace_advance(s->universe, 1));
+}
+
+static bool advances(const call *each) {
+    return each->then_step || each->make == changes;
 }
 
 /* The best mean of a few runs of calls, or 0 if the library refuses. */
@@ -212,7 +224,7 @@ static double seconds_for(const call *each, scene *s) {
         size_t calls = 0;
         for (size_t batch = 1; calls == 0 || now() - start < SECONDS_PER_RUN; batch *= 2)
             for (size_t i = 0; i < batch; i++, calls++)
-                if (each->make(s) || (each->then_step && vivace_advance(s->universe, 1)))
+                if (!make(each, s))
                     return 0;
         double mean = (now() - start) / (double)calls;
         best = run == 0 || mean < best ? mean : best;
@@ -223,7 +235,7 @@ static double seconds_for(const call *each, scene *s) {
 /* Each call starts from the same cells, in a universe of its own. */
 static void measure(const call *each, vivace_universe *loaded, const char *name, scene s) {
     bool runs = strcmp(name, "none") != 0;
-    if (!runs && (each->then_step || each->make == changes))
+    if (!runs && advances(each))
         return;
     s.universe = universe_on(name);
     s.twin = universe_on("none");
@@ -233,6 +245,11 @@ static void measure(const call *each, vivace_universe *loaded, const char *name,
         ready = !vivace_advance(s.universe, 1);
     ready = ready && !vivace_copy(s.twin, s.universe, NULL) &&
             !vivace_set_rule(s.spare, vivace_rule(loaded));
+    /* `auto` needs some steps to see what it is asked for. */
+    double start = now();
+    for (int i = 0; ready && advances(each) && i < WARM_CALLS && now() - start < SECONDS_TO_WARM;
+         i++)
+        ready = make(each, &s);
     printf("%s\t%g\n", each->name, ready ? seconds_for(each, &s) : 0);
     vivace_destroy(s.universe);
     vivace_destroy(s.twin);
@@ -245,7 +262,7 @@ int main(int argc, char **argv) {
     scene s = {.glider = universe_on("none"), .array = malloc(LARGEST_ARRAY)};
     require(s.array && !vivace_load_memory(s.glider, "bo$2bo$3o!", 10, NULL), "no glider");
     require(!vivace_load(loaded, argv[1], NULL), vivace_message(loaded));
-    s.middle = middle_of(loaded);
+    find_middle(loaded, &s);
     for (size_t i = 0; i < sizeof CALLS / sizeof *CALLS; i++)
         if (argc == 3 || strstr(CALLS[i].name, argv[3]))
             measure(&CALLS[i], loaded, argv[2], s);

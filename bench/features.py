@@ -7,7 +7,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from timing import BUILD, PATTERNS, agree, fastest, heading, milliseconds, row, scratch, soup, vivace
+from timing import (
+    BUILD,
+    PATTERNS,
+    agree,
+    fastest,
+    heading,
+    milliseconds,
+    row,
+    scratch,
+    soup,
+    vivace,
+)
 
 LIFE, STAR_WARS, BOSCO = "B3/S23", "345/2/4", "R5,C0,M1,S34..58,B34..45,NM"
 ENGINES = "none", "tiles", "dense", "hash", "triplets"
@@ -18,8 +29,8 @@ def aged(side: int, rule: str, generations: int, extension: str = "rle") -> Path
     source = soup(side, rule)
     path = source.with_name(f"{source.stem}-{generations}.{extension}")
     if not path.exists():
-        job = [BUILD / "vivace", "run", source, "-n", str(generations), "-q", "-o", path]
-        subprocess.run(job, check=True)
+        options = ["-n", str(generations), "-q", "-o", str(path)]
+        subprocess.run([BUILD / "vivace", "run", source, *options], check=True)
     return path
 
 
