@@ -202,6 +202,7 @@ TABLES: dict[str, Callable[[], None]] = {
     "frames": viewer.frames,
     "panning": viewer.panning,
     "watching": viewer.watching,
+    "editing": viewer.editing,
     "python": python,
 }
 

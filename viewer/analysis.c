@@ -6,15 +6,14 @@ typedef bool analysis_fn(call *c, vivace_universe *universe, const vivace_rect *
 static bool analyse(stage *s, call *c, analysis_fn *answer) {
     vivace_rect room;
     const vivace_rect *selection = NULL;
-    job j;
-    NEED(call_selection(c, &room, &selection));
-    NEED(stage_copy(s, c, s->document.universe, selection, &j.universe));
-    stage_begin_job(s, &j);
+    vivace_universe *copy = NULL;
     vivace_int generation;
-    vivace_generation(j.universe, &generation);
-    bool done = answer(c, j.universe, selection) && call_put(c, "from", json_of_big(&generation));
-    stage_end_job(s, &j);
-    vivace_destroy(j.universe);
+    vivace_generation(s->document.universe, &generation);
+    NEED(call_selection(c, &room, &selection) && call_put(c, "from", json_of_big(&generation)));
+    NEED(shelf_copy(&s->shelf, c, s->document.universe, selection, &copy));
+    NEED(stage_begin_job(s, c, copy));
+    bool done = answer(c, copy, selection);
+    stage_end_job(s, copy);
     return done;
 }
 

@@ -1,7 +1,6 @@
 #include "call.h"
 
 #include <inttypes.h>
-#include <microhttpd.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +26,12 @@ bool buffer_add(buffer *b, const void *bytes, size_t size) {
     return room != NULL;
 }
 
+void call_release(call *c) {
+    json_decref(c->answer);
+    free(c->body.data);
+    free(c->bytes.data);
+}
+
 bool call_fail(call *c, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -40,7 +45,7 @@ bool call_check(call *c, const vivace_universe *universe, vivace_status status) 
 }
 
 const char *call_text(const call *c, const char *name) {
-    const char *text = MHD_lookup_connection_value(c->connection, MHD_GET_ARGUMENT_KIND, name);
+    const char *text = c->client.argument(c->client.handle, name);
     return text ? text : "";
 }
 

@@ -24,13 +24,22 @@ typedef struct buffer {
 char *buffer_reserve(buffer *b, size_t more);
 bool buffer_add(buffer *b, const void *bytes, size_t size);
 
+/* Who is calling. */
+typedef struct client {
+    void *handle;
+    const char *(*argument)(void *handle, const char *name); /* NULL if it is missing */
+    bool (*has_left)(void *handle);
+} client;
+
 typedef struct call {
-    struct MHD_Connection *connection;
+    client client;
     buffer body;
     json_t *answer; /* an object */
     buffer bytes;
     char reason[1024];
 } call;
+
+void call_release(call *c);
 
 /* Each function here that returns false has set the reason. */
 bool call_fail(call *c, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -6,12 +6,11 @@
 
 static const double LARGEST_SOUP = 0x1p30; /* cells */
 
-/* Edits are made on a copy, which this puts in place or drops. */
+/* Edits are made on a copy, which this puts in place if they went well. */
 static bool finish(stage *s, call *c, vivace_universe *edited, vivace_status status) {
-    if (call_check(c, edited, status))
-        return stage_replace(s, c, edited, EDITED);
-    vivace_destroy(edited);
-    return false;
+    NEED(call_check(c, edited, status));
+    stage_replace(s, edited, EDITED);
+    return true;
 }
 
 static bool is_on_grid(const vivace_universe *universe, int64_t x, int64_t y) {
@@ -28,7 +27,7 @@ bool command_draw(stage *s, call *c) {
     vivace_universe *edited = NULL;
     NEED(call_coordinate(c, "x", &x) && call_coordinate(c, "y", &y));
     NEED(call_number(c, "state", 0, vivace_states(s->document.universe) - 1, &state));
-    NEED(stage_copy(s, c, s->document.universe, NULL, &edited));
+    NEED(shelf_copy(&s->shelf, c, s->document.universe, NULL, &edited));
     vivace_status status = VIVACE_OK;
     int32_t offset[2];
     for (size_t at = 0; at + sizeof offset <= c->body.size && !status; at += sizeof offset) {
@@ -50,8 +49,8 @@ bool command_erase(stage *s, call *c) {
     NEED(call_selection(c, &room, &selection));
     bool outside = selection && call_has(c, "outside");
     bool lifted = selection && !outside && is_lifted(s, c);
-    NEED(stage_copy(s, c, lifted ? s->beneath : s->document.universe, outside ? selection : NULL,
-                    &edited));
+    NEED(shelf_copy(&s->shelf, c, lifted ? s->beneath : s->document.universe,
+                    outside ? selection : NULL, &edited));
     return finish(s, c, edited, outside || lifted ? VIVACE_OK : vivace_clear(edited, selection));
 }
 
@@ -64,24 +63,18 @@ bool command_fill(stage *s, call *c) {
          call_number(c, "seed", 0, INT64_MAX, &seed));
     if ((double)rect.width * (double)rect.height > LARGEST_SOUP)
         return call_fail(c, "a random fill may cover at most 2^30 cells");
-    NEED(stage_copy(s, c, s->document.universe, NULL, &edited));
+    NEED(shelf_copy(&s->shelf, c, s->document.universe, NULL, &edited));
     return finish(s, c, edited,
                   vivace_randomize(edited, rect, (double)percent / 100, (uint64_t)seed));
 }
 
-/* Takes over both universes, either of which may be NULL if `ready` is false. */
-static bool put_down(stage *s, call *c, bool ready, vivace_universe *piece,
-                     vivace_universe *beneath) {
+static bool put_down(stage *s, call *c, vivace_universe *piece, vivace_universe *beneath) {
     vivace_universe *edited = NULL;
-    if (ready && stage_copy(s, c, beneath, NULL, &edited) &&
-        finish(s, c, edited, vivace_paste(edited, piece, 0, 0, VIVACE_PASTE_OVER))) {
-        s->piece = piece;
-        s->beneath = beneath;
-        return true;
-    }
-    vivace_destroy(piece);
-    vivace_destroy(beneath);
-    return false;
+    NEED(shelf_copy(&s->shelf, c, beneath, NULL, &edited));
+    NEED(finish(s, c, edited, vivace_paste(edited, piece, 0, 0, VIVACE_PASTE_OVER)));
+    s->piece = shelf_keep(&s->shelf, piece);
+    s->beneath = shelf_keep(&s->shelf, beneath);
+    return true;
 }
 
 bool command_turn(stage *s, call *c) {
@@ -96,23 +89,26 @@ bool command_turn(stage *s, call *c) {
     vivace_universe *whole = s->document.universe;
     vivace_universe *piece = NULL;
     vivace_universe *beneath = NULL;
-    bool ready = stage_copy(s, c, lifted ? s->piece : whole, &rect, &piece) &&
-                 stage_copy(s, c, lifted ? s->beneath : whole, NULL, &beneath) &&
-                 (lifted || call_check(c, beneath, vivace_clear(beneath, &rect))) &&
-                 call_check(c, piece, vivace_transform(piece, (vivace_turn)turn, dx, dy));
-    return put_down(s, c, ready, piece, beneath);
+    NEED(shelf_copy(&s->shelf, c, lifted ? s->piece : whole, &rect, &piece));
+    NEED(call_check(c, piece, vivace_transform(piece, (vivace_turn)turn, dx, dy)));
+    NEED(shelf_copy(&s->shelf, c, lifted ? s->beneath : whole, NULL, &beneath));
+    NEED(lifted || call_check(c, beneath, vivace_clear(beneath, &rect)));
+    return put_down(s, c, piece, beneath);
 }
 
-/* How far to move a stretch for its middle to be at `place`. */
-static bool distance_to(int64_t place, const vivace_int *start, const vivace_int *length,
-                        int64_t *distance) {
-    vivace_int middle;
-    vivace_int target;
-    vivace_int_shift(&middle, length, -1);
-    vivace_int_add(&middle, &middle, start);
-    vivace_int_set(&target, place);
-    vivace_int_subtract(&target, &target, &middle);
-    return vivace_int_get(&target, distance);
+/* How far to move a stretch of cells for its middle to be at `*place`, or as near as a stretch of
+ * the grid allows. A grid's side of 0 is endless. */
+static bool find_move(const vivace_int *start, const vivace_int *length, int64_t edge,
+                      uint64_t side, int64_t *place) {
+    int64_t size = 0;
+    NEED(vivace_int_get(length, &size));
+    int64_t first = *place - size / 2;
+    if (side > 0 && first > edge + (int64_t)side - size)
+        first = edge + (int64_t)side - size;
+    vivace_int move;
+    vivace_int_set(&move, side > 0 && first < edge ? edge : first);
+    vivace_int_subtract(&move, &move, start);
+    return vivace_int_get(&move, place);
 }
 
 /* Adds the pasted cells to an empty piece. */
@@ -124,8 +120,11 @@ static bool place(call *c, vivace_universe *pasted, vivace_universe *piece) {
     NEED(call_check(c, pasted, vivace_bounds(pasted, &box)));
     if (box.width.size == 0)
         return call_fail(c, "the pasted pattern has no cells");
-    if (!distance_to(x, &box.x, &box.width, &x) || !distance_to(y, &box.y, &box.height, &y))
-        return call_fail(c, "that pattern is too far away to paste; open it instead");
+    vivace_rect grid = {0};
+    vivace_grid(piece, &grid);
+    if (!find_move(&box.x, &box.width, grid.x, grid.width, &x) ||
+        !find_move(&box.y, &box.height, grid.y, grid.height, &y))
+        return call_fail(c, "that pattern is too wide or too far away to paste; open it instead");
     NEED(call_check(c, piece, vivace_paste(piece, pasted, x, y, VIVACE_PASTE_OVER)));
     NEED(call_check(c, piece, vivace_bounds(piece, &box)));
     return call_put(c, "bounds", json_of_bounds(&box)) &&
@@ -137,39 +136,27 @@ bool command_paste(stage *s, call *c) {
     vivace_universe *piece = NULL;
     vivace_universe *beneath = NULL;
     NEED(read_body(s, c, "clipboard", &pasted));
-    bool ready = stage_copy(s, c, s->document.universe, &(vivace_rect){0}, &piece) &&
-                 stage_copy(s, c, s->document.universe, NULL, &beneath) && place(c, pasted, piece);
-    vivace_destroy(pasted);
-    return put_down(s, c, ready, piece, beneath);
+    NEED(shelf_copy(&s->shelf, c, s->document.universe, &(vivace_rect){0}, &piece));
+    NEED(place(c, pasted, piece));
+    shelf_drop(&s->shelf, pasted);
+    NEED(shelf_copy(&s->shelf, c, s->document.universe, NULL, &beneath));
+    return put_down(s, c, piece, beneath);
 }
 
 bool command_rule(stage *s, call *c) {
     vivace_universe *edited = NULL;
-    NEED(stage_copy(s, c, s->document.universe, NULL, &edited));
+    NEED(shelf_copy(&s->shelf, c, s->document.universe, NULL, &edited));
     return finish(s, c, edited, vivace_set_rule(edited, call_text(c, "rule")));
 }
 
-static bool travel(stage *s, call *c, bool forwards) {
-    history *h = &s->history;
-    s->player.playing = s->player.under_way = false;
-    if (h->done == (forwards ? h->count : 0))
-        return true;
-    vivace_universe *copy = NULL; /* which is rid of the engine and its memory */
-    NEED(stage_copy(s, c, s->document.universe, NULL, &copy));
-    vivace_destroy(s->document.universe);
-    s->document.universe = copy;
-    history_travel(h, &s->document, forwards);
-    for (size_t i = 0; i < h->count; i++)
-        s->unsaved |= h->moments[i].deed == EDITED;
-    s->edition++;
-    stage_touch(s);
+bool command_undo(stage *s, call *c) {
+    (void)c;
+    stage_travel(s, false);
     return true;
 }
 
-bool command_undo(stage *s, call *c) {
-    return travel(s, c, false);
-}
-
 bool command_redo(stage *s, call *c) {
-    return travel(s, c, true);
+    (void)c;
+    stage_travel(s, true);
+    return true;
 }

@@ -84,12 +84,11 @@ static bool centre_on_pattern(stage *s, call *c, vivace_viewport *viewport) {
     NEED(call_check(c, s->document.universe, vivace_bounds(s->document.universe, &box)));
     if (box.width.size == 0)
         return true;
+    NEED(call_put(c, "bounds", json_of_bounds(&box)));
     vivace_int_shift(&box.width, &box.width, -1);
     vivace_int_shift(&box.height, &box.height, -1);
     vivace_int_add(&viewport->x, &box.x, &box.width);
     vivace_int_add(&viewport->y, &box.y, &box.height);
-    NEED(call_put(c, "middle",
-                  json_pack("[oo]", json_of_big(&viewport->x), json_of_big(&viewport->y))));
     move_pixels(&viewport->x, -(int64_t)viewport->width / 2, viewport->shrink);
     move_pixels(&viewport->y, -(int64_t)viewport->height / 2, viewport->shrink);
     return true;
@@ -151,9 +150,12 @@ static bool count_cells(stage *s, call *c) {
     screen *shown = &s->screen;
     double start = seconds_now();
     bool hurried = (s->player.playing || s->player.under_way) && start < shown->count_after;
-    if (shown->counted_version == s->version || hurried)
-        return true;
     vivace_universe *universe = s->document.universe;
+    if (shown->counted_version == s->version)
+        return true;
+    shown->engine = vivace_engine(universe); /* which surveys a pattern that is at rest */
+    if (hurried)
+        return true;
     NEED(call_check(c, universe, vivace_population(universe, &shown->population)));
     shown->counted_version = s->version;
     shown->count_after = start + 4 * WAIT_FOR_COST * (seconds_now() - start);
@@ -164,14 +166,14 @@ static json_t *json_of_status(const stage *s) {
     const player *p = &s->player;
     vivace_int generation;
     vivace_generation(s->document.universe, &generation);
-    return json_pack("{so so sb ss sb so* sI sI sb sb sI so* si}", "generation",
+    return json_pack("{so so sb ss sb so* sI sI sb sb sb sI so* si}", "generation",
                      json_of_big(&generation), "population", json_of_big(&s->screen.population),
-                     "counted", s->screen.counted_version == s->version, "engine",
-                     vivace_engine(s->document.universe), "playing", p->playing, "goal",
+                     "counted", s->screen.counted_version == s->version, "engine", s->screen.engine,
+                     "playing", p->playing, "goal",
                      p->under_way && !p->playing ? json_of_big(&p->goal) : NULL, "rate",
-                     (json_int_t)p->rate, "exponent", (json_int_t)p->exponent, "undo",
-                     s->history.done > 0, "redo", s->history.done < s->history.count, "edition",
-                     (json_int_t)s->edition, "trouble",
+                     (json_int_t)p->rate, "exponent", (json_int_t)p->exponent, "rising", p->rising,
+                     "undo", s->history.done > 0, "redo", s->history.done < s->history.count,
+                     "edition", (json_int_t)s->edition, "trouble",
                      p->troubles ? json_string(p->trouble) : NULL, "troubles", (int)p->troubles);
 }
 

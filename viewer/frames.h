@@ -9,7 +9,7 @@
 #include "stage.h"
 
 /* x, y, shrink, width and height are a viewport, and `serial` names the last frame that the page
- * has. With `follow`, the viewport is centred on the pattern. */
+ * has. With `follow`, the viewport is centred on the pattern, whose `bounds` are answered. */
 bool command_frame(stage *s, call *c);
 
 /* The rule, grid and colours. The bytes are the name, a line feed and the comments. */

@@ -2,19 +2,18 @@
 
 #include <string.h>
 
+static const size_t MOST_BYTES = (size_t)1 << 30;
+
 static bool is_after(const vivace_universe *universe, const vivace_int *generation) {
     vivace_int own;
     vivace_generation(universe, &own);
     return vivace_int_compare(&own, generation) > 0;
 }
 
-/* NULL drops both. */
-static void drop_waypoints(history *h, const vivace_int *after) {
-    for (int i = 0; i < 2; i++)
-        if (h->waypoints[i] && (!after || is_after(h->waypoints[i], after))) {
-            vivace_destroy(h->waypoints[i]);
-            h->waypoints[i] = NULL;
-        }
+void history_drop_waypoints(history *h, const vivace_int *after) {
+    while (h->waypoint_count > 0 &&
+           (!after || is_after(h->waypoints[h->waypoint_count - 1], after)))
+        shelf_drop(h->shelf, h->waypoints[--h->waypoint_count]);
 }
 
 static moment *find_moment(history *h, const vivace_int *generation) {
@@ -25,23 +24,36 @@ static moment *find_moment(history *h, const vivace_int *generation) {
     return NULL;
 }
 
-static bool is_too_long(const history *h) {
+static bool is_too_large(const history *h) {
     size_t bytes = 0;
     for (size_t i = 0; i < h->count; i++)
         bytes += vivace_memory_used(h->moments[i].document.universe);
-    return h->count > MOST_MOMENTS || (bytes > h->memory_limit && h->count > 2);
+    for (size_t i = 0; i < h->waypoint_count; i++)
+        bytes += vivace_memory_used(h->waypoints[i]);
+    return bytes > MOST_BYTES || bytes > h->shelf->options.memory / 4;
+}
+
+static void trim_waypoints(history *h) {
+    while (h->waypoint_count > MOST_WAYPOINTS || (h->waypoint_count > 0 && is_too_large(h))) {
+        shelf_drop(h->shelf, h->waypoints[0]);
+        h->waypoint_count--;
+        for (size_t i = 0; i < h->waypoint_count; i++)
+            h->waypoints[i] = h->waypoints[i + 1];
+    }
 }
 
 void history_add(history *h, const document *before, deed what) {
     while (h->count > h->done)
-        vivace_destroy(h->moments[--h->count].document.universe);
+        shelf_drop(h->shelf, h->moments[--h->count].document.universe);
     if (what == EDITED || what == OPENED)
-        drop_waypoints(h, NULL);
+        history_drop_waypoints(h, NULL);
+    shelf_keep(h->shelf, before->universe);
     h->moments[h->count++] = (moment){*before, what};
-    for (h->done++; is_too_long(h); h->done--) {
+    trim_waypoints(h);
+    for (h->done++; h->count > MOST_MOMENTS || (h->count > 2 && is_too_large(h)); h->done--) {
         /* Reset needs its moment, however old. */
         size_t oldest = find_moment(h, &before->start) == h->moments;
-        vivace_destroy(h->moments[oldest].document.universe);
+        shelf_drop(h->shelf, h->moments[oldest].document.universe);
         memmove(&h->moments[oldest], &h->moments[oldest + 1],
                 (--h->count - oldest) * sizeof(moment));
     }
@@ -57,27 +69,18 @@ void history_travel(history *h, document *now, bool forwards) {
     document left = *now;
     *now = *other;
     *other = left;
-    drop_waypoints(h, NULL);
+    history_drop_waypoints(h, NULL);
 }
 
 void history_add_waypoint(history *h, vivace_universe *waypoint) {
-    if (h->waypoints[1]) {
-        vivace_destroy(h->waypoints[0]);
-        h->waypoints[0] = h->waypoints[1];
-    }
-    h->waypoints[1] = waypoint;
+    h->waypoints[h->waypoint_count++] = shelf_keep(h->shelf, waypoint);
+    trim_waypoints(h);
 }
 
 vivace_universe *history_find(history *h, const vivace_int *generation) {
-    drop_waypoints(h, generation);
-    if (h->waypoints[0] || h->waypoints[1])
-        return h->waypoints[h->waypoints[1] != NULL];
+    for (size_t i = h->waypoint_count; i-- > 0;)
+        if (!is_after(h->waypoints[i], generation))
+            return h->waypoints[i];
     const moment *found = find_moment(h, generation);
     return found ? found->document.universe : NULL;
-}
-
-void history_release(history *h) {
-    drop_waypoints(h, NULL);
-    while (h->count > 0)
-        vivace_destroy(h->moments[--h->count].document.universe);
 }

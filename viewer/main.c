@@ -15,8 +15,9 @@
 /* In a session of its own, so that Ctrl-C leaves the browser open. */
 static void open_browser(server *http, const sigset_t *usual_signals) {
     char address[80];
-    (void)snprintf(address, sizeof address, "http://127.0.0.1:%u/%s", http->port, http->ticket);
-    http->ticket_valid = true;
+    (void)snprintf(address, sizeof address, "http://127.0.0.1:%u/%s", http->port,
+                   http->gate.ticket);
+    http->gate.ticket_valid = true;
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, usual_signals);
@@ -38,7 +39,7 @@ static exit_status serve(session *s, stage *shown, uint16_t port, const sigset_t
     server http = {0};
     exit_status status = INTERRUPTED;
     if (server_start(&http, shown, port)) {
-        printf("http://127.0.0.1:%u/%s/\n", http.port, http.token);
+        printf("http://127.0.0.1:%u/%s/\n", http.port, http.gate.token);
         (void)fflush(stdout);
         if (!s->arguments->given[OPTION_QUIET])
             complain(DONE, "the viewer is at that address until you press Ctrl-C");
@@ -54,14 +55,12 @@ static exit_status serve(session *s, stage *shown, uint16_t port, const sigset_t
     return status;
 }
 
-static void keep_edits(session *s, stage *shown) {
-    vivace_status status = vivace_copy(s->universe, shown->document.universe, NULL);
-    if (status == VIVACE_CANCELLED) /* by the signal that ended the viewer */
-        status = vivace_copy(s->universe, shown->document.universe, NULL);
-    if (status == VIVACE_OK)
-        rescue(s, &(checkpoint){0});
-    else
-        complain(FAILED, "the edits are not saved: %s", vivace_message(s->universe));
+/* Straight from the document, as there may be no room for a copy. */
+static void keep_edits(const session *s, stage *shown) {
+    session last = *s;
+    last.universe = shown->document.universe;
+    (void)stage_allow(shown, &(call){0}, false);
+    rescue(&last, &(checkpoint){0});
 }
 
 static exit_status view(session *s) {
@@ -81,13 +80,13 @@ static exit_status view(session *s) {
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &usual); /* signals are for this thread alone */
     const char *name = operand && strcmp(operand, "-") != 0 ? basename(operand) : "";
-    stage *shown = stage_open(s->universe, name, &s->options);
+    call opening = {0};
+    stage *shown = stage_open(&opening, s->universe, name, &s->options);
     if (!shown)
-        return complain(FAILED, "out of memory");
-    vivace_clear(s->universe, NULL);
+        return complain(FAILED, "cannot view the pattern: %s", opening.reason);
     exit_status status = serve(s, shown, (uint16_t)port, &usual);
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    if (shown->unsaved)
+    if (shown->edits != shown->saved_edits)
         keep_edits(s, shown);
     stage_close(shown);
     return status;

@@ -5,11 +5,9 @@
 
 #include "progress.h"
 
-enum { FREELY_DOUBLED = 12, LARGEST_EXPONENT = 1000 };
+enum { LARGEST_EXPONENT = 4000, FULL_SPEED_EXPONENT = 16 };
 
-static const double QUICK_STEP = 0.006; /* seconds; at full speed a step takes 1 to 4 times this */
-static const double DOUBLING_TIME = 0.25; /* so that a simple pattern's growth can be watched */
-static const double WAYPOINT_TIME = 1;
+static const double DOUBLING_TIME = 0.5; /* seconds, for steps that are rising */
 
 static void halt(player *p) {
     p->playing = p->under_way = false;
@@ -21,74 +19,102 @@ static void stop_with(player *p, const char *reason) {
     p->troubles++;
 }
 
-/* HashLife gains from long steps, and its progress shows within one, so it may take far longer. */
-static void adapt_step(stage *s) {
+/* Waypoints take a hundredth of a run's time at most. On the way back they are closer together,
+ * since another step back is likely. Without one, going back only takes longer. */
+static void consider_waypoint(stage *s, call *c, bool near_goal) {
     player *p = &s->player;
-    bool hashing = strcmp(vivace_engine(s->document.universe), "hash") == 0;
-    double now = seconds_now();
-    if (p->step_seconds > QUICK_STEP * (hashing ? 400 : 4)) {
-        p->own_exponent -= p->own_exponent > 0;
-    } else if (p->step_seconds < QUICK_STEP * (hashing ? 40 : 1) &&
-               p->own_exponent < LARGEST_EXPONENT &&
-               (p->own_exponent < FREELY_DOUBLED || now > p->doubled + DOUBLING_TIME)) {
-        p->own_exponent++;
-        p->doubled = now;
-    }
-}
-
-/* Without one, going back only takes longer. */
-static void leave_waypoint(stage *s) {
+    if (p->unmarked < (near_goal ? 0.005 + p->waypoint_cost : fmax(1, 100 * p->waypoint_cost)))
+        return;
     double start = seconds_now();
     vivace_universe *waypoint = NULL;
-    if (stage_copy(s, &(call){0}, s->document.universe, NULL, &waypoint))
+    if (shelf_copy(&s->shelf, c, s->document.universe, NULL, &waypoint))
         history_add_waypoint(&s->history, waypoint);
-    s->player.waypoint_seconds = fmax(WAYPOINT_TIME, 100 * (seconds_now() - start));
+    p->waypoint_cost = seconds_now() - start;
+    p->unmarked = 0;
+}
+
+/* Shortens the way to end at the next place for a waypoint, if one is left before the goal. */
+static bool stop_short(vivace_int *way) {
+    for (int64_t short_by = 4096; short_by >= 16; short_by /= 16) {
+        vivace_int gap;
+        vivace_int_set(&gap, short_by);
+        if (vivace_int_compare(way, &gap) > 0)
+            return vivace_int_subtract(way, way, &gap);
+    }
+    return false;
+}
+
+static bool advance(stage *s, call *c) {
+    player *p = &s->player;
+    vivace_universe *universe = s->document.universe;
+    NEED(stage_prepare_to_run(s, c));
+    vivace_int from;
+    vivace_int way;
+    vivace_generation(universe, &from);
+    vivace_int_subtract(&way, &p->goal, &from);
+    bool is_short = p->replaying && stop_short(&way);
+    double start = seconds_now();
+    vivace_status status = vivace_advance_big(universe, &way);
+    p->unmarked += seconds_now() - start;
+    vivace_generation(universe, &way);
+    bool has_moved = vivace_int_compare(&way, &from) != 0;
+    if (has_moved)
+        stage_touch(s);
+    NEED(status == VIVACE_CANCELLED || call_check(c, universe, status));
+    p->under_way = is_short || status == VIVACE_CANCELLED;
+    if (has_moved)
+        consider_waypoint(s, c, is_short && status == VIVACE_OK);
+    return true;
 }
 
 /* Advances until the goal, or until the stage is wanted. */
 static void approach_goal(stage *s) {
-    player *p = &s->player;
-    vivace_universe *universe = s->document.universe;
     call attempt = {0};
-    if (!p->replaying && !stage_remember(s, &attempt, ADVANCED)) {
-        stop_with(p, attempt.reason);
-        return;
+    if (!advance(s, &attempt))
+        stop_with(&s->player, attempt.reason);
+    shelf_tidy(&s->shelf, &attempt);
+}
+
+/* Full speed takes long steps, which pause for frames on their way, so that `auto` chooses as it
+ * would without a viewer. It risks more on HashLife the longer a step is. So steps only double
+ * until HashLife has the pattern, and then stay well ahead of it. */
+static int next_exponent(stage *s, double now) {
+    player *p = &s->player;
+    if (p->rate == 0) {
+        bool hashing = strcmp(vivace_engine(s->document.universe), "hash") == 0;
+        p->doublings += hashing ? 8 + p->doublings / 4 : 1;
+    } else if (p->rising && now > p->doubled + DOUBLING_TIME) {
+        p->doublings++;
+        p->doubled = now;
     }
-    vivace_int left;
-    vivace_generation(universe, &left);
-    vivace_int_subtract(&left, &p->goal, &left);
-    double start = seconds_now();
-    vivace_status status = vivace_advance_big(universe, &left);
-    double seconds = seconds_now() - start;
-    stage_touch(s);
-    p->step_seconds += seconds;
-    p->under_way = status == VIVACE_CANCELLED;
-    if (status != VIVACE_OK && status != VIVACE_CANCELLED)
-        stop_with(p, vivace_message(universe));
-    else if (status == VIVACE_OK && p->playing && p->rate == 0)
-        adapt_step(s);
-    if ((p->waypoint_seconds -= seconds) < 0)
-        leave_waypoint(s);
+    p->doublings = p->doublings < LARGEST_EXPONENT ? p->doublings : LARGEST_EXPONENT;
+    return p->doublings + (p->rate ? (int)p->exponent : FULL_SPEED_EXPONENT);
 }
 
 static void begin_step(stage *s) {
     player *p = &s->player;
+    double now = seconds_now();
     vivace_int step;
     vivace_int_set(&step, 1);
-    vivace_int_shift(&step, &step, p->rate ? (int)p->exponent : p->own_exponent);
+    vivace_int_shift(&step, &step, next_exponent(s, now));
     vivace_generation(s->document.universe, &p->goal);
     vivace_int_add(&p->goal, &p->goal, &step);
     p->under_way = true;
     p->replaying = false;
-    p->step_seconds = 0;
-    p->due = p->rate ? fmax(p->due + 1 / (double)p->rate, seconds_now()) : 0;
+    p->due = p->rate ? fmax(p->due + 1 / (double)p->rate, now) : 0;
+}
+
+static void start_afresh(player *p) {
+    p->doublings = 0;
+    p->due = p->doubled = seconds_now();
+    p->under_way &= !p->playing;
 }
 
 void *player_run(void *argument) {
     stage *s = argument;
     player *p = &s->player;
     pthread_mutex_lock(&s->lock);
-    while (!s->closing) {
+    while (!s->shelf.closed) {
         if (stage_is_wanted(s) || !(p->playing || p->under_way)) {
             pthread_cond_wait(&s->changed, &s->lock);
         } else if (p->under_way) {
@@ -112,25 +138,22 @@ bool command_speed(stage *s, call *c) {
     NEED(call_number(c, "exponent", 0, LARGEST_EXPONENT, &exponent));
     p->rate = rate;
     p->exponent = exponent;
-    p->own_exponent = 0;
-    p->due = seconds_now();
-    p->under_way &= !p->playing;
+    p->rising = call_has(c, "rising");
+    start_afresh(p);
     return true;
 }
 
 bool command_play(stage *s, call *c) {
     (void)c;
     s->player.playing = true;
-    s->player.under_way = false;
-    s->player.own_exponent = 0;
-    s->player.due = seconds_now();
+    start_afresh(&s->player);
     return true;
 }
 
 bool command_pause(stage *s, call *c) {
     halt(&s->player);
     if (call_has(c, "all"))
-        stage_cancel_jobs(s);
+        shelf_cancel_jobs(&s->shelf);
     return true;
 }
 
@@ -153,8 +176,11 @@ static bool rewind_to(stage *s, call *c, const vivace_int *goal) {
     if (!earlier)
         return call_fail(c, "the pattern starts at generation %.60s, and cannot run backwards",
                          vivace_int_text(&s->document.start, text));
-    NEED(stage_copy(s, c, earlier, NULL, &earlier));
-    return stage_replace(s, c, earlier, REWOUND);
+    NEED(shelf_copy(&s->shelf, c, earlier, NULL, &earlier));
+    history_drop_waypoints(&s->history, goal);
+    stage_replace(s, earlier, REWOUND);
+    s->player.unmarked = 0;
+    return true;
 }
 
 bool command_go(stage *s, call *c) {
@@ -173,7 +199,9 @@ bool command_go(stage *s, call *c) {
     p->replaying = replaying;
     /* A short way is gone at once, so that no frame shows the generations in between. */
     s->patience_ends = seconds_now() + 0.15;
-    approach_goal(s);
+    do
+        approach_goal(s);
+    while (p->under_way && !stage_is_wanted(s));
     s->patience_ends = 0;
     return true;
 }

@@ -6,7 +6,8 @@
 /* The thread. Its argument is the stage. */
 void *player_run(void *argument);
 
-/* rate, exponent */
+/* `rate` steps a second of 2^`exponent` generations, which double as it plays with `rising`. Rate 0
+ * is full speed. */
 bool command_speed(stage *s, call *c);
 bool command_play(stage *s, call *c);
 

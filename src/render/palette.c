@@ -82,6 +82,6 @@ void vv_palette_for(const vv_rule *rule, vivace_theme theme, const uint32_t *col
         for (unsigned i = 0; i < shades; i++) {
             double density = ((i + 1.0) * 255 / shades - 1) / 180;
             palette->shades[1 + (state - 1) * shades + i] =
-                mix(dead, palette->states[state], VV_MIN(1, 0.38 + 0.62 * pow(density, 0.4)));
+                mix(dead, palette->states[state], VV_MIN(1, 0.5 + 0.5 * pow(density, 0.4)));
         }
 }

@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -23,6 +24,20 @@ export function launchBrowser() {
       "--disable-sync",
     ],
   });
+}
+
+/** The same address through another local port, as `ssh -L` gives it. */
+export async function forward(address) {
+  const url = new URL(address);
+  const { port } = url;
+  const relay = createServer((near) => {
+    const far = connect(Number(port), "127.0.0.1");
+    near.on("error", () => far.destroy()).pipe(far);
+    far.on("error", () => near.destroy()).pipe(near);
+  });
+  await once(relay.listen(0, "127.0.0.1").unref(), "listening");
+  url.host = `localhost:${relay.address().port}`;
+  return url.href;
 }
 
 /** A viewer in a folder of its own, and a page on it. `faults` lists what the page threw. */

@@ -1,9 +1,11 @@
 // The page, used as a person would. Cells are checked on the canvas and in saved files.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { launchBrowser, PROGRAM, startViewer } from "./harness.js";
+import { EXAMPLES } from "../../viewer/page/examples.js";
+import { forward, launchBrowser, PROGRAM, startViewer } from "./harness.js";
 
 const GLIDER = ["1,0", "2,1", "0,2", "1,2", "2,2"];
 const browser = await launchBrowser();
@@ -122,7 +124,7 @@ scenario(
     await drag(page, [-20, 0], [20, 3], "right");
     assert.equal(Math.round((await pointOf(page, 0, 0))[0] - before), 40 * 16);
     await expectCells(page, cells.slice(5));
-    await drag(page, [-10, 0], [-45, -2], "right");
+    await drag(page, [-10, 0], [-45, -2], "middle");
     await expectCells(page, cells);
 
     await page.getByRole("button", { name: "Save" }).click();
@@ -206,6 +208,27 @@ scenario("the camera follows a ship to any distance", [], async (page) => {
   await expectCells(page, GLIDER, 2n ** 98n);
   await press(page, "r", "i");
   await page.locator("#findings", { hasText: "c/4 diagonal" }).waitFor();
+});
+
+scenario("through a forwarded port, a dropped file opens and plays", [], async (page, folder) => {
+  await page.goto(await forward(page.url()));
+  await page.locator("#welcome").waitFor();
+  const path = join(folder, "gun.rle");
+  writeFileSync(path, EXAMPLES[0].cells);
+  const screen = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await screen.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+  await page.locator("#population", { hasText: "36" }).waitFor();
+  assert.equal(await page.locator("#name").innerText(), "gun.rle");
+  assert.ok(await page.locator("#drop").isHidden());
+
+  await page.locator("#scale", { hasText: "16:1" }).waitFor();
+  await press(page, "l");
+  await page.locator("#speed").fill("23");
+  await page.getByText("Ever faster").waitFor();
+  await page.getByLabel("Play or pause").click();
+  await page.locator("#scale", { hasText: /^[1-8]:/ }).waitFor(); // following backs away
 });
 
 scenario(

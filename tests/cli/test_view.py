@@ -3,7 +3,9 @@
 import http.client
 import json
 import os
+import re
 import signal
+import socket
 import struct
 import time
 from pathlib import Path
@@ -211,9 +213,80 @@ def test_failures_change_nothing(start):
     assert not viewer.status()["undo"]
 
 
-def test_unsaved_edits_outlive_the_server(start, vivace):
+@pytest.mark.parametrize("confirmed", [False, True])
+def test_edits_outlive_the_server_unless_a_file_has_them(start, vivace, confirmed):
     viewer = start()
     viewer("draw", bytes(8), x=9, y=9, state=1)
+    edits = viewer("save", format="rle")["edits"]  # as for the clipboard
+    if confirmed:
+        viewer("saved", edits=edits)
     viewer.process.send_signal(signal.SIGINT)
     viewer.process.wait(60)
-    assert vivace.json("run r.gen0.rle -n 0")["population"] == 6
+    assert Path("r.gen0.rle").exists() != confirmed
+    assert confirmed or vivace.json("run r.gen0.rle -n 0")["population"] == 6
+
+
+def test_full_speed_leaps_and_steps_back_exactly(start, vivace):
+    viewer = start()
+    viewer("speed", rate=0, exponent=0)
+    viewer("play")
+    viewer.until(lambda status: int(status["generation"]) > 2**400)
+    for generation in (2**70, 2**70 - 1, 2**70 - 2, 2**70 - 20, 2**70 - 5000, 500):
+        viewer("go", to=generation)
+        viewer.until(lambda status: "goal" not in status)
+        Path("seen.mc").write_bytes(viewer("save", format="mc")["bytes"])
+        seen, run = vivace.json("run seen.mc -n 0"), vivace.json(f"run r.rle -n {generation}")
+        assert all(seen[key] == run[key] for key in ("generation", "population", "bbox"))
+
+
+def test_a_paste_is_nudged_onto_the_grid(start):
+    viewer = start("-r B3/S23:T20,20 --no-open")
+    bounds = viewer("paste", b"5o$o!", x=9, y=-50)["bounds"]
+    assert (bounds["x"], bounds["y"]) == ("5", "-10")
+
+
+def test_the_memory_budget_covers_all_copies(start):
+    viewer = start("--memory 12M -j 1 --no-open")  # of which the program takes 4
+    for seed in range(30):
+        viewer("fill", x=0, y=0, width=1024, height=1024, percent=30, seed=seed)
+    before = viewer.rle()
+    text = viewer.attempt("fill", x=0, y=0, width=9000, height=9000, percent=30, seed=1)[1]
+    assert 4 < float(re.search(rb"the budget is ([\d.]+) MiB", text)[1]) < 6
+    assert viewer.rle() == before
+    undone = 0
+    while viewer.status()["undo"]:
+        viewer("undo")
+        undone += 1
+    assert 2 <= undone <= 16  # of an eighth of a mebibyte or more each
+
+
+def test_a_run_that_fills_the_memory_stops_and_loses_nothing(start):
+    viewer = start("r.rle -r B12345678/S012345678 -e tiles --memory 3M -j 1 --no-open")
+    before = viewer.rle()
+    for troubles in (1, 2):
+        viewer("go", to="1e9")
+        status = viewer.until(lambda status, count=troubles: status["troubles"] == count)
+        assert "out of memory" in status["trouble"]
+        assert "goal" not in status
+        assert int(status["population"]) > 10**5
+        viewer("go")
+        assert viewer.rle() == before
+
+
+def test_clients_may_leave_at_any_point(start):
+    viewer = start("-r B34/S34:T1000,1000 --no-open")
+    viewer("fill", x=-500, y=-500, width=1000, height=1000, percent=60, seed=1)
+    before = viewer.rle()
+    for line, rest in [
+        ("erase", "Content-Le"),
+        ("open", "Content-Length: 99\r\n\r\n3o!"),
+        ("frame?x=-500&y=-500&shrink=0&width=4000&height=4000&serial=0", "\r\n"),
+        ("identify", "\r\n"),
+    ]:
+        with socket.create_connection(("127.0.0.1", viewer.port)) as client:
+            head = f"POST {viewer.root}{line} HTTP/1.1\r\nHost: localhost\r\n"
+            client.sendall((head + rest).encode())
+            if line == "identify":  # half closed, to hear that the job was given up
+                client.shutdown(socket.SHUT_WR)
+                assert client.makefile("rb").read().endswith(b"interrupted")
+    assert viewer.rle() == before

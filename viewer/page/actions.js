@@ -3,7 +3,7 @@ import { call, command, inTurn } from "./api.js";
 import { camera, crisp, glideTo, middleCell, targetZoom } from "./camera.js";
 import { byId, showDialog } from "./dom.js";
 import { caughtUp } from "./feed.js";
-import { chooseFile, fitPattern, offerFormats, startBlank } from "./files.js";
+import { chooseFile, fitPattern, offerFormats, pasteClipboard, startBlank } from "./files.js";
 import { hideFindings, identify, settle } from "./findings.js";
 import { switchTheme } from "./memory.js";
 import { panByHand } from "./pointer.js";
@@ -107,6 +107,7 @@ export const GROUPS = {
       run: () => (state.following = !state.following),
       pressed: () => state.following,
     },
+    lines: { label: "Grid lines", key: "#", run: () => (state.lines = !state.lines) },
     theme: { label: "Light or dark", key: "T", run: switchTheme },
     help: { label: "Keys", key: "?", run: () => showDialog("help") },
   },
@@ -129,19 +130,6 @@ export const GROUPS = {
       enabled: () => state.status.redo,
     },
   },
-  Selection: {
-    all: { label: "Select all", key: "Ctrl A", run: selection.selectAll },
-    copy: { label: "Copy as RLE", key: "Ctrl C", run: selection.copy },
-    cut: { label: "Cut", key: "Ctrl X", run: selection.cut },
-    turnLeft: { label: "Rotate anticlockwise", key: "<", run: () => rearrange(SWAP | FLIP_Y) },
-    turnRight: { label: "Rotate clockwise", key: ">", run: () => rearrange(SWAP | FLIP_X) },
-    flipX: { label: "Flip left to right", key: "X", run: () => rearrange(FLIP_X) },
-    flipY: { label: "Flip top to bottom", key: "Y", run: () => rearrange(FLIP_Y) },
-    fill: { label: "Fill at random", key: "%", run: selection.fill },
-    remove: { label: "Clear", key: "Delete", run: () => selection.erase() },
-    crop: { label: "Clear all around it", run: () => selection.erase(true) },
-    close: { label: "Deselect", run: () => selection.select() },
-  },
   Pattern: {
     examples: { label: "Examples", key: "P", run: showWelcome },
     blank: { label: "Start with no cells", run: startBlank },
@@ -151,6 +139,20 @@ export const GROUPS = {
     identify: { label: "Identify", key: "I", run: identify },
     settle: { label: "Settle", key: "K", run: settle },
     notes: { label: "Show the comments", key: "C", run: () => showDialog("notes") },
+  },
+  Selection: {
+    all: { label: "Select all", key: "Ctrl A", run: selection.selectAll },
+    copy: { label: "Copy as RLE", key: "Ctrl C", run: selection.copy },
+    cut: { label: "Cut", key: "Ctrl X", run: selection.cut },
+    paste: { label: "Paste", run: pasteClipboard }, // the browser reports Ctrl+V itself
+    turnLeft: { label: "Rotate anticlockwise", key: "<", run: () => rearrange(SWAP | FLIP_Y) },
+    turnRight: { label: "Rotate clockwise", key: ">", run: () => rearrange(SWAP | FLIP_X) },
+    flipX: { label: "Flip left to right", key: "X", run: () => rearrange(FLIP_X) },
+    flipY: { label: "Flip top to bottom", key: "Y", run: () => rearrange(FLIP_Y) },
+    fill: { label: "Fill at random", key: "%", run: selection.fill },
+    remove: { label: "Clear", key: "Delete", run: () => selection.erase() },
+    crop: { label: "Clear all around it", run: () => selection.erase(true) },
+    close: { label: "Deselect", run: () => selection.select() },
   },
 };
 

@@ -8,6 +8,7 @@ import { tell } from "./state.js";
 const FRACTION = 16n;
 const NEAREST = 7;
 const FARTHEST = -15990;
+const BAR = 80; // CSS pixels that the controls take along an edge
 const FAR_OFF = 1e9; // stands for any greater distance on screen
 
 export const camera = { x: 0n, y: 0n, zoom: 4, width: 1, height: 1 };
@@ -78,21 +79,24 @@ export function glideTo(zoom, x = camera.width / 2, y = camera.height / 2) {
 export function animate(elapsed) {
   if (!glide) return;
   const { zoom, x, y } = glide;
-  const left = (zoom - camera.zoom) * Math.exp(-elapsed / 55);
+  const left = Math.max(-4, Math.min(4, zoom - camera.zoom)) * Math.exp(-elapsed / 55);
   if (Math.abs(left) < 0.004 || matchMedia("(prefers-reduced-motion)").matches) glide = undefined;
   zoomAbout(glide ? zoom - left : zoom, x, y);
 }
 
+/** The zoom at which a rectangle just clears the bars. @param {Rect} rect */
+function fittingZoom({ width, height }) {
+  /** @param {number} side */
+  const room = (side) => Math.log2(Math.max(side * 0.6, side - 2 * BAR * devicePixelRatio));
+  return Math.min(room(camera.width) - log2(width), room(camera.height) - log2(height));
+}
+
 /** @param {Rect} rect @param {number} largest CSS pixels a cell */
-export function fit({ x, y, width, height }, largest = 16) {
+export function fit(rect, largest = 16) {
   glide = undefined;
-  camera.x = (2n * x + width) << (FRACTION - 1n);
-  camera.y = (2n * y + height) << (FRACTION - 1n);
-  const room = Math.min(
-    Math.log2(camera.width * 0.86) - log2(width),
-    Math.log2(camera.height * 0.77) - log2(height),
-  );
-  const zoom = Math.min(room, Math.log2(largest * devicePixelRatio));
+  camera.x = (2n * rect.x + rect.width) << (FRACTION - 1n);
+  camera.y = (2n * rect.y + rect.height) << (FRACTION - 1n);
+  const zoom = Math.min(fittingZoom(rect), Math.log2(largest * devicePixelRatio));
   camera.zoom = allowed(zoom < 1 ? zoom : crisp(zoom, Math.floor));
   tell("stale");
 }
@@ -102,13 +106,29 @@ export function fit({ x, y, width, height }, largest = 16) {
  * shake with the phases of a ship. Returns whether it has further to go.
  * @param {Cell} cell @param {number} slack
  */
-export function trail(cell, slack) {
+function trail(cell, slack) {
   const x = screenX(cell.x) - camera.width / 2;
   const y = screenY(cell.y) - camera.height / 2;
   const kept = Math.min(0.93, slack / Math.max(Math.abs(x), Math.abs(y)));
   camera.x = (cell.x << FRACTION) - toWorld(x * kept);
   camera.y = (cell.y << FRACTION) - toWorld(y * kept);
   return Math.hypot(x, y) > 0.5;
+}
+
+/** The largest zoom at which all that was followed in the last frame would fit. */
+let lastFit = -Infinity;
+
+/**
+ * Trails the middle of a pattern, and backs away if it outgrows a view that it fitted. Returns
+ * whether there is further to go.
+ * @param {Rect} bounds @param {number} slack
+ */
+export function follow(bounds, slack) {
+  const fitting = fittingZoom(bounds);
+  const outgrown = fitting < targetZoom() && targetZoom() <= lastFit;
+  lastFit = fitting;
+  if (outgrown) glideTo(crisp(fitting, Math.floor));
+  return trail({ x: bounds.x + bounds.width / 2n, y: bounds.y + bounds.height / 2n }, slack);
 }
 
 /** The frame that covers the screen and so many pixels around it. @param {number} margin */

@@ -1,6 +1,6 @@
 // Keeps the page up to date with the server, by one request at a time.
 import { call, Offline } from "./api.js";
-import { trail, viewport } from "./camera.js";
+import { follow, viewport } from "./camera.js";
 import { byId } from "./dom.js";
 import { applyFrame, sheet } from "./sheet.js";
 import { on, rectOf, state, tell } from "./state.js";
@@ -38,7 +38,7 @@ async function fetchFrame() {
   const slack = SLACK * devicePixelRatio;
   const asked = viewport(state.following ? slack + 2 : 0);
   const frame = await call("frame", { ...asked, serial: sheet.serial, follow: state.following });
-  const { status, middle } = frame;
+  const { status, bounds } = frame;
   const isNew = status.edition !== state.status.edition;
   if (isNew) state.about = await readAbout();
   if (status.troubles > state.status.troubles) say(status.trouble, true);
@@ -46,8 +46,7 @@ async function fetchFrame() {
   state.status = status;
   applyFrame(asked, frame);
   if (isNew) tell("about");
-  if (middle && state.following && trail({ x: BigInt(middle[0]), y: BigInt(middle[1]) }, slack))
-    tell("stale");
+  if (bounds && state.following && follow(rectOf(bounds), slack)) tell("stale");
   if (moved) tell("change");
 }
 

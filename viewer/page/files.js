@@ -7,7 +7,7 @@ import { hideFindings } from "./findings.js";
 import { clearGraph } from "./graph.js";
 import { paste, select } from "./selection.js";
 import { rectOf, state } from "./state.js";
-import { complain, dismiss } from "./toast.js";
+import { complain, dismiss, say } from "./toast.js";
 
 const LARGEST_UPLOAD = 64 << 20;
 const FORMATS = [
@@ -34,8 +34,9 @@ export async function open(name, content, largest) {
   closeDialogs();
   if (content.size > LARGEST_UPLOAD)
     throw new Error("The viewer takes at most 64 MiB. Open a larger file with: vivace view FILE");
-  await job("Opening", () => command("open", { name }, content));
-  dismiss();
+  const { unsaved } = await job("Opening", () => command("open", { name }, content));
+  if (unsaved) say("The last pattern had unsaved edits. Undo brings it back.");
+  else dismiss();
   select();
   hideFindings();
   state.following = false;
@@ -56,16 +57,18 @@ export async function startBlank() {
 
 /** @param {string} extension */
 async function save(extension) {
-  const gzip = find("gzip", HTMLInputElement).checked && !["png", "gif"].includes(extension);
+  const isPicture = ["png", "gif"].includes(extension);
+  const gzip = find("gzip", HTMLInputElement).checked && !isPicture;
   const format = gzip ? `${extension}.gz` : extension;
   closeDialogs();
   const values = { ...state.selection, format, light: state.theme === "light" };
-  const { bytes } = await job("Saving", () => call("save", values));
+  const { bytes, edits } = await job("Saving", () => call("save", values));
   const link = make("a");
   link.download = `${state.about.name.replace(/(\.\w{1,5})?(\.gz)?$/, "") || "pattern"}.${format}`;
   link.href = URL.createObjectURL(new Blob([bytes]));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+  if (!isPicture && !values.width) await call("saved", { edits });
 }
 
 export function offerFormats() {
@@ -76,16 +79,23 @@ export function offerFormats() {
   showDialog("saving");
 }
 
-/** In an empty universe, a paste brings its rule and comments too. @param {ClipboardEvent} event */
+/** In an empty universe, a paste brings its rule and comments too. @param {string} text */
+function pasteText(text) {
+  const replaces = state.status.population === "0" && /rule\s*=|^\[M2]/m.test(text);
+  return replaces ? open("clipboard", new Blob([text])) : paste(text);
+}
+
+export async function pasteClipboard() {
+  await pasteText(await navigator.clipboard.readText());
+}
+
+/** @param {ClipboardEvent} event */
 function onPaste(event) {
   const [file] = event.clipboardData?.files ?? [];
   const text = event.clipboardData?.getData("text/plain");
   if (isTyping(event) || !(text || file)) return;
   closeDialogs();
-  if (!text) open(file.name, file).catch(complain);
-  else if (state.status.population === "0" && /rule\s*=/.test(text))
-    open("clipboard", new Blob([text])).catch(complain);
-  else paste(text).catch(complain);
+  (text ? pasteText(text) : open(file.name, file)).catch(complain);
 }
 
 function watchDrops() {

@@ -1,8 +1,9 @@
 // The answers to Identify and Settle.
-import { call, job } from "./api.js";
+import { call, command, job } from "./api.js";
 import { byId, make, setText } from "./dom.js";
 import { count } from "./format.js";
 import { state } from "./state.js";
+import { complain } from "./toast.js";
 
 export function hideFindings() {
   byId("findings").hidden = true;
@@ -20,6 +21,7 @@ function show(title, note, rows) {
       .filter(([, value]) => value)
       .map(([term, value]) => make("div", make("dt", term), make("dd", String(value)))),
   );
+  byId("findings-go").hidden = true;
   byId("findings").hidden = false;
 }
 
@@ -52,16 +54,15 @@ export async function settle() {
   const { settlement: end, subject, from } = await ask("settle", "Settling");
   /** @type {{name?: string, apgcode: string, count: number}[]} */
   const objects = end.objects;
-  show(
-    end.settled ? `Settles at ${count(BigInt(from) + BigInt(end.lifespan))}` : "Not settled",
-    end.reason ?? subject,
-    [
-      ["Generations needed", end.settled ? count(end.lifespan) : undefined],
-      [end.settled ? "Final population" : "Population by then", count(end.population)],
-      ...objects.map(
-        (each) =>
-          /** @type {[string, string]} */ ([each.name ?? each.apgcode, `× ${count(each.count)}`]),
-      ),
-    ],
-  );
+  const to = BigInt(from) + BigInt(end.lifespan);
+  show(end.settled ? `Settles at ${count(to)}` : "Not settled", end.reason ?? subject, [
+    ["Generations needed", end.settled ? count(end.lifespan) : undefined],
+    [end.settled ? "Final population" : "Population by then", count(end.population)],
+    ...objects.map(
+      (each) =>
+        /** @type {[string, string]} */ ([each.name ?? each.apgcode, `× ${count(each.count)}`]),
+    ),
+  ]);
+  byId("findings-go").hidden = !end.settled || !end.lifespan;
+  byId("findings-go").onclick = () => command("go", { to }).catch(complain);
 }

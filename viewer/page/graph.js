@@ -1,5 +1,6 @@
 // The population at the generations that the page has shown.
-import { find, penOf } from "./dom.js";
+import { find, penOf, setText } from "./dom.js";
+import { count } from "./format.js";
 import { state } from "./state.js";
 
 const MOST_SAMPLES = 600;
@@ -37,6 +38,8 @@ export function showGraph() {
   const first = samples[0].generation;
   const span = samples[samples.length - 1].generation - first;
   const most = samples.reduce((top, { population }) => (population > top ? population : top), 0n);
+  setText("graph-start", span ? `From ${count(first, 7)}` : "");
+  setText("graph-peak", span ? `Peak ${count(most, 9)}` : "");
   const pen = penOf(canvas);
   pen.strokeStyle = pen.fillStyle = getComputedStyle(canvas).color;
   pen.lineWidth = 1.5 * devicePixelRatio;

@@ -16,8 +16,8 @@ export function switchTheme() {
 }
 
 function rememberView() {
-  const { tool, ink, following, selection } = state;
-  const view = { camera, selection, choices: { tool, ink, following } };
+  const { tool, ink, following, lines, selection } = state;
+  const view = { camera, selection, choices: { tool, ink, following, lines } };
   sessionStorage.setItem(
     VIEW,
     JSON.stringify(view, (_, value) => (typeof value === "bigint" ? String(value) : value)),

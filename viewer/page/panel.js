@@ -59,7 +59,7 @@ export function showPanel() {
   setText("place", placeText());
   byId("selection").hidden = !selection;
   if (selection)
-    setText("selection-size", `${count(selection.width, 6)} × ${count(selection.height, 6)}`);
+    setText("selection-size", `${count(selection.width, 9)} by ${count(selection.height, 9)}`);
   const busy = state.jobs[0] ?? (status.goal && `Going to ${count(status.goal, 9)}`);
   byId("busy").hidden = !busy;
   setText("busy-text", busy ?? "");

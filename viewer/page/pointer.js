@@ -169,7 +169,9 @@ export function setUpPointer() {
   canvas.addEventListener("pointerup", onUp);
   canvas.addEventListener("pointercancel", onUp);
   canvas.addEventListener("wheel", onWheel, { passive: false });
-  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // Those buttons pan, so they must not open a menu or, as on Linux, paste.
+  for (const type of ["contextmenu", "mouseup"])
+    canvas.addEventListener(type, (event) => event.preventDefault());
   canvas.addEventListener("pointerleave", () => {
     state.cursor = undefined;
     tell("change");

@@ -51,7 +51,7 @@ function paintSheet(dx = 0n, dy = 0n) {
 function paintLines(colours) {
   const size = 2 ** camera.zoom;
   const strength = Math.min(1, (size / devicePixelRatio - 4) / 6);
-  if (strength <= 0) return;
+  if (strength <= 0 || !state.lines) return;
   const first = cellAt(0, 0);
   pen.fillStyle = css(colours.lines);
   for (const tenths of [false, true]) {
@@ -91,9 +91,11 @@ function paintMarks() {
   pen.strokeStyle = MARK;
   pen.lineWidth = Math.round(2 * devicePixelRatio);
   if (state.selection) {
-    pen.fillStyle = `${MARK}22`;
-    pen.fillRect(...onScreen(state.selection));
-    pen.strokeRect(...onScreen(state.selection));
+    const [left, top, width, height] = onScreen(state.selection);
+    const rim = pen.lineWidth; // which lies outside, so that it hides no cell
+    pen.fillStyle = `${MARK}1c`;
+    pen.fillRect(left, top, width, height);
+    pen.strokeRect(left - rim / 2, top - rim / 2, width + rim, height + rim);
   }
   if (state.cursor && state.tool !== "pan" && 2 ** camera.zoom >= 4 * devicePixelRatio)
     pen.strokeRect(...cellOnScreen(state.cursor));

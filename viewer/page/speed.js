@@ -1,4 +1,5 @@
-// The speed control: up to 60 generations a second, then ever longer steps, then full speed.
+// The speed control: up to 60 generations a second, then longer steps, then steps that keep
+// doubling, then full speed.
 import { command } from "./api.js";
 import { find, setText } from "./dom.js";
 import { count, raised } from "./format.js";
@@ -7,15 +8,16 @@ import { complain } from "./toast.js";
 
 const EXPONENTS = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 48];
 const SPEEDS = [
-  ...[1, 2, 4, 8, 15, 30, 60].map((rate) => ({ rate, exponent: 0 })),
-  ...EXPONENTS.map((exponent) => ({ rate: 60, exponent })),
-  { rate: 0, exponent: 0 },
+  ...[1, 2, 4, 8, 15, 30, 60].map((rate) => ({ rate, exponent: 0, rising: false })),
+  ...EXPONENTS.map((exponent) => ({ rate: 60, exponent, rising: false })),
+  { rate: 60, exponent: 0, rising: true },
+  { rate: 0, exponent: 0, rising: false },
 ];
 
 const slider = find("speed", HTMLInputElement);
 let unanswered = 0;
 
-/** @param {{rate: number, exponent: number}} speed */
+/** @param {(typeof SPEEDS)[number]} speed */
 export async function setSpeed(speed) {
   unanswered++;
   await command("speed", speed).finally(() => unanswered--);
@@ -28,16 +30,20 @@ export function changeSpeed(by) {
   return setSpeed(SPEEDS[slider.valueAsNumber]);
 }
 
+/** @param {(typeof SPEEDS)[number]} speed */
+function describe({ rate, exponent, rising }) {
+  if (rate === 0) return "Full speed";
+  if (rising) return "Ever faster";
+  if (exponent === 0) return `${rate} gen/s`;
+  return `Steps of ${exponent > 12 ? `2${raised(exponent)}` : count(2 ** exponent)}`;
+}
+
 export function showSpeed() {
-  const { rate, exponent } = state.status;
-  const step = exponent > 12 ? `2${raised(exponent)}` : count(2 ** exponent);
-  const text = rate === 0 ? "Full speed" : exponent ? `Steps of ${step}` : `${rate} gen/s`;
+  const text = describe(state.status);
   setText("speed-text", text);
   slider.ariaValueText = text;
   if (!unanswered && !slider.matches(":active"))
-    slider.valueAsNumber = SPEEDS.findIndex(
-      (speed) => speed.rate === rate && speed.exponent === exponent,
-    );
+    slider.valueAsNumber = SPEEDS.findIndex((speed) => describe(speed) === text);
 }
 
 export function setUpSpeed() {

@@ -18,6 +18,7 @@ export const state = {
     goal: undefined,
     rate: 30,
     exponent: 0,
+    rising: false,
     undo: false,
     redo: false,
     edition: 0,
@@ -39,6 +40,7 @@ export const state = {
   tool: "draw",
   ink: 1,
   following: false,
+  lines: true,
   /** The cell under the pointer, or where the keys have moved it. @type {Cell | undefined} */
   cursor: undefined,
   /** @type {Rect | undefined} */

@@ -11,13 +11,13 @@ const PREVIEW_SIDE = 112; // CSS pixels
 let previewedTheme = "";
 
 /** @param {string} rule @param {string} cells */
-const rleOf = (rule, cells) => `x = 0, y = 0, rule = ${rule}\n${cells}\n`;
+const rleOf = (rule, cells) => `#CXRLE Pos=0,0\nx = 0, y = 0, rule = ${rule}\n${cells}\n`;
 
 /** @param {(typeof EXAMPLES)[number]} example */
 async function start({ name, rule, cells, cell, rate, follow }) {
   await open(name, new Blob([rleOf(rule, cells)]), cell);
   state.following = follow ?? false;
-  await setSpeed({ rate, exponent: 0 });
+  await setSpeed({ rate, exponent: 0, rising: false });
   await command("play");
 }
 
