@@ -8,6 +8,7 @@ if(VIVACE_FUZZ)
   file(GLOB steering RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../../src/io/*.c ../../src/rule/*.c
        ../../src/base/text.c ../../src/base/integer.c ../../src/analysis/apgcode.c
        ../../src/analysis/census_file.c ../../src/universe/files.c)
+  target_compile_options(viewer PRIVATE -fsanitize=fuzzer-no-link)
   set_property(SOURCE ${steering} TARGET_DIRECTORY libvivace
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 else()
@@ -27,3 +28,6 @@ foreach(seeds ${seed_files})
              --replay ${CMAKE_CURRENT_BINARY_DIR} ${name})
   endif()
 endforeach()
+if(TARGET viewer)
+  target_link_libraries(fuzz_viewer PRIVATE viewer)
+endif()
