@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+
+#include "typos.h"
 
 static struct poptOption shared_options[] = {
     {"rule", 'r', POPT_ARG_STRING, NULL, OPTION_RULE,
@@ -55,7 +58,30 @@ static exit_status read_operand(const command *chosen, poptContext parser, argum
     return read->operand ? DONE : complain(FAILED, "out of memory");
 }
 
-static exit_status read_words(const command *chosen, poptContext parser, arguments *read) {
+static void offer_options(typo *t, const struct poptOption *table) {
+    for (; table->longName || table->arg; table++)
+        if (table->longName)
+            typo_offer(t, table->longName);
+        else
+            offer_options(t, table->arg);
+}
+
+static exit_status refuse_option(const char *program, const command *chosen, poptContext parser,
+                                 int error) {
+    const char *word = poptBadOption(parser, POPT_BADOPTION_NOALIAS);
+    typo t = {.word = word + strspn(word, "-")};
+    if (error == POPT_ERROR_BADOPT && strlen(t.word) > 1) {
+        offer_options(&t, chosen->options);
+        offer_options(&t, shared_options);
+    }
+    if (t.meant)
+        return complain(WRONG_USAGE, "%s: unknown option; did you mean --%s?", word, t.meant);
+    return complain(WRONG_USAGE, "%s: %s; see %s %s --help", word, poptStrerror(error), program,
+                    chosen->name);
+}
+
+static exit_status read_words(const char *program, const command *chosen, poptContext parser,
+                              arguments *read) {
     int found = 0;
     while ((found = poptGetNextOpt(parser)) > 0) {
         read->given[found] = true;
@@ -67,9 +93,7 @@ static exit_status read_words(const command *chosen, poptContext parser, argumen
             return DONE;
     }
     if (found < -1)
-        return complain(WRONG_USAGE, "%s: %s; see vivace %s --help",
-                        poptBadOption(parser, POPT_BADOPTION_NOALIAS), poptStrerror(found),
-                        chosen->name);
+        return refuse_option(program, chosen, parser, found);
     return read_operand(chosen, parser, read);
 }
 
@@ -89,7 +113,7 @@ exit_status arguments_read(const char *program, const command *chosen, int count
     if (!parser)
         return complain(FAILED, "out of memory");
     poptSetOtherOptionHelp(parser, usage);
-    exit_status status = read_words(chosen, parser, read);
+    exit_status status = read_words(program, chosen, parser, read);
     poptFreeContext(parser);
     return status;
 }
@@ -176,7 +200,12 @@ exit_status parse_library_options(const arguments *read, vivace_options *options
     char *const *values = read->values;
     if (values[OPTION_ENGINE])
         options->engine = values[OPTION_ENGINE];
-    options->rules_dir = values[OPTION_RULES];
+    /* After a slip in the name, another rule of the same name could be found elsewhere. */
+    struct stat found;
+    if ((options->rules_dir = values[OPTION_RULES]) &&
+        (stat(options->rules_dir, &found) != 0 || !S_ISDIR(found.st_mode)))
+        return complain(WRONG_USAGE, "--rules needs a folder, and \"%s\" is none",
+                        options->rules_dir);
     uint64_t threads = 0;
     if (values[OPTION_THREADS])
         TRY(parse_word_count("--threads", values[OPTION_THREADS], 1, &threads));

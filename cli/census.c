@@ -10,9 +10,9 @@
 #include "arguments.h"
 #include "census_report.h"
 #include "findings.h"
+#include "timetable.h"
 
 static const char DEFAULT_SEED[] = "k_vivace";
-static const double DEFAULT_INTERVAL = 60;
 
 typedef struct search {
     session *s;
@@ -20,8 +20,7 @@ typedef struct search {
     census_counter *count;
     void *user; /* of `count` */
     uint64_t first, soups;
-    const char *checkpoint; /* or NULL */
-    double interval, due;
+    timetable checkpoint;
 } search;
 
 static exit_status read_options(search *job) {
@@ -34,25 +33,37 @@ static exit_status read_options(search *job) {
     TRY(parse_word_count("--soups", values[OPTION_SOUPS], 0, &job->soups));
     if (values[OPTION_FIRST])
         TRY(parse_word_count("--first", values[OPTION_FIRST], 0, &job->first));
-    job->checkpoint = values[OPTION_CHECKPOINT];
-    if (!values[OPTION_CHECKPOINT_EVERY])
-        return DONE;
-    if (!job->checkpoint)
-        return complain(WRONG_USAGE, "--checkpoint-every needs --checkpoint FILE");
-    return parse_seconds("--checkpoint-every", values[OPTION_CHECKPOINT_EVERY], &job->interval);
+    return timetable_read(&job->checkpoint, read);
+}
+
+static vivace_status write_census(search *job) {
+    char *data = NULL;
+    size_t size = 0;
+    vivace_status status = vivace_census_save(job->census, &data, &size);
+    if (status != VIVACE_OK)
+        return status;
+    do /* again if the first signal came during the save */
+        status = vivace_save_bytes(job->s->universe, job->checkpoint.path, data, size);
+    while (status == VIVACE_CANCELLED && session_interruptions() < 2);
+    free(data);
+    return status;
+}
+
+static vivace_status save_checkpoint(search *job) {
+    double start = seconds_now();
+    vivace_status status = job->checkpoint.path ? write_census(job) : VIVACE_OK;
+    timetable_restart(&job->checkpoint, seconds_now() - start);
+    return status;
 }
 
 /* Merging refuses a checkpoint of another census, which is then not overwritten either. */
 static exit_status resume(search *job) {
+    const char *path = job->checkpoint.path;
     struct stat found;
-    bool exists = stat(job->checkpoint, &found) == 0;
-    if (strcmp(job->checkpoint, "-") == 0 || (exists && !S_ISREG(found.st_mode)))
-        return complain(WRONG_USAGE, "--checkpoint needs a plain file, not \"%s\"",
-                        job->checkpoint);
-    if (!exists || found.st_size == 0)
-        return session_check(job->s, vivace_census_save_file(job->census, job->checkpoint));
+    if (stat(path, &found) != 0 || found.st_size == 0)
+        return session_check(job->s, save_checkpoint(job));
     size_t size = (size_t)found.st_size;
-    FILE *file = fopen(job->checkpoint, "rb");
+    FILE *file = fopen(path, "rb");
     char *data = file ? malloc(size) : NULL;
     const char *fault = data && fread(data, 1, size, file) == size ? NULL : strerror(errno);
     vivace_census *saved = NULL;
@@ -63,13 +74,14 @@ static exit_status resume(search *job) {
     free(data);
     if (file)
         (void)fclose(file);
-    return fault ? complain(FAILED, "cannot resume from %s: %s", job->checkpoint, fault) : DONE;
+    timetable_restart(&job->checkpoint, 0);
+    return fault ? complain(FAILED, "cannot resume from %s: %s", path, fault)
+                 : session_check(job->s, vivace_save_bytes(job->s->universe, path, NULL, 0));
 }
 
 static bool checkpoint_is_due(void *asker, const vivace_int *soups) {
     (void)soups;
-    const search *job = asker;
-    return job->checkpoint && seconds_now() >= job->due;
+    return timetable_is_due(asker);
 }
 
 exit_status census_count_here(void *user, vivace_census *census, uint64_t first, uint64_t count) {
@@ -77,9 +89,21 @@ exit_status census_count_here(void *user, vivace_census *census, uint64_t first,
     return status == VIVACE_CANCELLED ? INTERRUPTED : session_check(user, status);
 }
 
+/* Gives INTERRUPTED without a message. */
+static exit_status count_between_checkpoints(search *job) {
+    while (session_interruptions() == 0) {
+        exit_status status = job->count(job->user, job->census, job->first, job->soups);
+        if (status != INTERRUPTED || session_interruptions() > 0)
+            return status;
+        TRY(timetable_check(job->s, save_checkpoint(job)));
+    }
+    return INTERRUPTED;
+}
+
+/* The soups that were counted are saved even after a failure, and reported even if that fails. */
 static exit_status count_soups(search *job) {
     session *s = job->s;
-    if (job->checkpoint)
+    if (job->checkpoint.path)
         TRY(resume(job));
     uint64_t resumed = vivace_census_soups(job->census);
     vivace_int bounds[2];
@@ -88,22 +112,19 @@ static exit_status count_soups(search *job) {
     progress_start(&s->progress, &bounds[0], &bounds[1]);
     s->progress.unit = "soup";
     s->wants_pause = checkpoint_is_due;
-    s->asker = job;
+    s->asker = &job->checkpoint;
     double start = seconds_now();
-    exit_status status = INTERRUPTED;
-    while (status == INTERRUPTED && session_interruptions() == 0) {
-        job->due = seconds_now() + job->interval;
-        status = job->count(job->user, job->census, job->first, job->soups);
-        if (status != INTERRUPTED)
-            TRY(status);
-        if (job->checkpoint)
-            TRY(session_check(s, vivace_census_save_file(job->census, job->checkpoint)));
-    }
+    exit_status status = count_between_checkpoints(job);
+    s->wants_pause = NULL;
     progress_erase(&s->progress);
+    vivace_uncancel(s->universe);
+    exit_status saved = session_check(s, save_checkpoint(job));
+    if (status != DONE && status != INTERRUPTED)
+        return status;
     TRY(report_census(s, job->census, vivace_census_soups(job->census) - resumed,
                       seconds_now() - start));
     (void)fflush(s->results);
-    return status == DONE ? DONE
+    return status == DONE ? saved
                           : complain(INTERRUPTED, "interrupted after %" PRIu64 " soups",
                                      vivace_census_soups(job->census));
 }
@@ -118,11 +139,9 @@ exit_status census_create(session *s, vivace_census **census) {
 }
 
 exit_status census_perform(session *s, census_counter *count, void *user) {
-    const char *rule = s->arguments->values[OPTION_RULE];
-    search job = {.s = s, .count = count, .user = user, .interval = DEFAULT_INTERVAL};
+    search job = {.s = s, .count = count, .user = user};
     TRY(read_options(&job));
-    if (rule)
-        TRY(session_check(s, vivace_set_rule(s->universe, rule)));
+    TRY(session_set_rule(s));
     TRY(census_create(s, &job.census));
     exit_status status = count_soups(&job);
     vivace_census_destroy(job.census);
@@ -141,10 +160,7 @@ static struct poptOption options[] = {
      "one of Catagolue's, such as C2_4, D4_+1, D8_1 or 8x32 (default: C1)", "NAME"},
     {"first", 0, POPT_ARG_STRING, NULL, OPTION_FIRST, "the first soup's index (default: 0)", "N"},
     {"csv", 0, POPT_ARG_NONE, NULL, OPTION_CSV, "print the objects as CSV", NULL},
-    {"checkpoint", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT,
-     "save the counts here at intervals, and resume from them", "FILE"},
-    {"checkpoint-every", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT_EVERY,
-     "the interval, such as 30s or 2h (default: 1m)", "TIME"},
+    TIMETABLE_OPTIONS,
     LIMIT_OPTIONS("20,000"),
     POPT_TABLEEND,
 };

@@ -8,14 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "arguments.h"
-
 #define MARK_START "#C vivace checkpoint of run "
 enum { MARK_SIZE = sizeof MARK_START - 1 + 16 + 1 };
-
-/* The default interval: at least these seconds, and this many times as long as a save takes. */
-static const double LEAST_INTERVAL = 60;
-static const double INTERVAL_PER_SAVE = 30;
 
 static bool is_same_file(const char *a, const char *b) {
     struct stat first;
@@ -25,20 +19,12 @@ static bool is_same_file(const char *a, const char *b) {
 }
 
 exit_status checkpoint_choose(checkpoint *c, session *s) {
-    const char *interval = s->arguments->values[OPTION_CHECKPOINT_EVERY];
-    c->path = s->arguments->values[OPTION_CHECKPOINT];
-    if (!c->path)
-        return interval ? complain(WRONG_USAGE, "--checkpoint-every needs --checkpoint FILE")
-                        : DONE;
-    if (interval)
-        TRY(parse_seconds("--checkpoint-every", interval, &c->interval));
-    struct stat found;
-    c->exists = stat(c->path, &found) == 0;
-    if (strcmp(c->path, "-") == 0 || (c->exists && !S_ISREG(found.st_mode)))
-        return complain(WRONG_USAGE, "--checkpoint needs a plain file, not \"%s\"", c->path);
-    if (s->output && is_same_file(c->path, s->output))
+    TRY(timetable_read(&c->file, s->arguments));
+    if (!c->file.path)
+        return DONE;
+    if (s->output && is_same_file(c->file.path, s->output))
         return complain(WRONG_USAGE, "--checkpoint and -o need different files");
-    return session_check(s, vivace_check_save(s->universe, c->path));
+    return session_check(s, vivace_check_save(s->universe, c->file.path));
 }
 
 /* The mark that the universe's comments start with, or NULL. */
@@ -106,72 +92,66 @@ static exit_status load_checkpoint(const checkpoint *c, session *s) {
     static const char NOTHING[] = "x = 0, y = 0\n!"; /* so that memory need not hold both */
     s->loaded = false;
     TRY(session_check(s, vivace_load_memory(s->universe, NOTHING, strlen(NOTHING), NULL)));
-    vivace_status status = vivace_load(s->universe, c->path, NULL);
+    vivace_status status = vivace_load(s->universe, c->file.path, NULL);
     if (status != VIVACE_OK && status != VIVACE_CANCELLED)
         return complain(FAILED, "cannot resume from the checkpoint: %s",
                         vivace_message(s->universe));
     TRY(session_check(s, status));
     if (!mark_of(s) || memcmp(mark_of(s), c->comments, MARK_SIZE) != 0)
-        return complain(FAILED, "%s is %s; remove it or give --checkpoint another file", c->path,
-                        mark_of(s) ? "the checkpoint of a different pattern or rule"
-                                   : "not a checkpoint");
+        return complain(
+            FAILED, "%s is %s; remove it or give --checkpoint another file", c->file.path,
+            mark_of(s) ? "the checkpoint of a different pattern or rule" : "not a checkpoint");
     s->loaded = true;
     vivace_int generation;
     char text[VIVACE_INT_TEXT];
     vivace_generation(s->universe, &generation);
     if (!s->arguments->given[OPTION_QUIET])
         complain(DONE, "resuming from generation %s in %s", vivace_int_text(&generation, text),
-                 c->path);
+                 c->file.path);
     return DONE;
 }
 
 static exit_status join_run(checkpoint *c, session *s) {
     /* A checkpoint that is run on in place still belongs to the run that made it. */
-    if (mark_of(s) && is_same_file(c->path, s->arguments->operand) &&
+    if (mark_of(s) && is_same_file(c->file.path, s->arguments->operand) &&
         !s->arguments->given[OPTION_RULE])
         return DONE;
     uint64_t hash = 0;
     TRY(hash_pattern(s, &hash));
     (void)snprintf(c->comments, MARK_SIZE, MARK_START "%016" PRIx64, hash);
     c->comments[MARK_SIZE - 1] = '\n';
-    return c->exists ? load_checkpoint(c, s) : DONE;
-}
-
-static void schedule(checkpoint *c, double save_seconds) {
-    double slack = save_seconds * INTERVAL_PER_SAVE;
-    double standard = slack > LEAST_INTERVAL ? slack : LEAST_INTERVAL;
-    c->due = seconds_now() + (c->interval > 0 ? c->interval : standard);
+    return c->file.exists ? load_checkpoint(c, s) : DONE;
 }
 
 exit_status checkpoint_resume(checkpoint *c, session *s) {
-    if (!c->path && !mark_of(s))
+    if (!c->file.path && !mark_of(s))
         return DONE;
     TRY(copy_comments(c, s));
-    if (c->path)
+    if (c->file.path)
         TRY(join_run(c, s));
     vivace_generation(s->universe, &c->saved);
-    schedule(c, 0);
+    timetable_restart(&c->file, 0);
     return session_check(s, show_mark(c, s, false));
 }
 
 bool checkpoint_is_due(const checkpoint *c, const vivace_int *generation) {
-    return c->path && seconds_now() >= c->due && vivace_int_compare(generation, &c->saved) != 0;
+    return timetable_is_due(&c->file) && vivace_int_compare(generation, &c->saved) != 0;
 }
 
 vivace_status checkpoint_save(checkpoint *c, session *s) {
     vivace_int generation;
     vivace_generation(s->universe, &generation);
-    if (c->exists && vivace_int_compare(&generation, &c->saved) == 0)
+    if (c->file.exists && vivace_int_compare(&generation, &c->saved) == 0)
         return VIVACE_OK;
     double start = seconds_now();
     vivace_status status = show_mark(c, s, true);
     if (status == VIVACE_OK)
-        status = vivace_save(s->universe, c->path);
+        status = vivace_save(s->universe, c->file.path);
     if (status == VIVACE_OK) {
-        c->exists = true;
+        c->file.exists = true;
         c->saved = generation;
     }
-    schedule(c, seconds_now() - start);
+    timetable_restart(&c->file, seconds_now() - start);
     vivace_status hidden = show_mark(c, s, false);
     return status == VIVACE_OK ? hidden : status;
 }

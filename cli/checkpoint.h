@@ -4,16 +4,13 @@
  * from. A file without the same mark is neither resumed from nor overwritten. */
 #pragma once
 
-#include "session.h"
+#include "timetable.h"
 
 typedef struct checkpoint {
-    const char *path; /* NULL if the run keeps none */
-    double interval;  /* in seconds; 0 for the default */
-    char *comments;   /* the mark, then the pattern's own */
+    timetable file;
+    char *comments; /* the mark, then the pattern's own */
     size_t comments_size;
-    bool exists;
     vivace_int saved; /* the generation in the file, or else the run's first */
-    double due;       /* on seconds_now()'s clock */
 } checkpoint;
 
 /* Reads the options, and refuses a place that cannot be a checkpoint. */

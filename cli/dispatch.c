@@ -1,11 +1,13 @@
 #include "dispatch.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "arguments.h"
 #include "session.h"
+#include "typos.h"
 
 exit_status complain(exit_status status, const char *format, ...) {
     char message[2 * VIVACE_INT_TEXT];
@@ -46,11 +48,16 @@ static const command *find_command(const program *self, const char *name) {
 }
 
 static exit_status refuse_command(const program *self, const char *word) {
+    typo t = {.word = word};
+    for (const command *const *each = self->commands; *each; each++)
+        typo_offer(&t, (*each)->name);
     if (word[0] == '-')
         complain(WRONG_USAGE, "\"%s\" must come after a command", word);
     else if (access(word, F_OK) == 0 || strchr(word, '.'))
         return complain(WRONG_USAGE, "unknown command \"%s\"; did you mean: %s run %s -n 100", word,
                         self->name, word);
+    else if (t.meant)
+        return complain(WRONG_USAGE, "unknown command \"%s\"; did you mean %s?", word, t.meant);
     else
         complain(WRONG_USAGE, "unknown command \"%s\"", word);
     (void)fputc('\n', stderr);
@@ -70,7 +77,7 @@ static exit_status perform(const program *self, const command *chosen, int count
     return status;
 }
 
-exit_status dispatch(const program *self, int count, const char **words) {
+static exit_status obey(const program *self, int count, const char **words) {
     if (count < 1) {
         print_overview(self, stderr);
         return WRONG_USAGE;
@@ -87,4 +94,11 @@ exit_status dispatch(const program *self, int count, const char **words) {
     }
     const command *chosen = find_command(self, word);
     return chosen ? perform(self, chosen, count, words) : refuse_command(self, word);
+}
+
+exit_status dispatch(const program *self, int count, const char **words) {
+    TRY(obey(self, count, words));
+    return fflush(stdout) == 0 && !ferror(stdout)
+               ? DONE
+               : complain(FAILED, "cannot write: %s", strerror(errno));
 }

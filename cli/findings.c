@@ -1,8 +1,5 @@
 #include "findings.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "arguments.h"
 
 exit_status parse_limits(const session *s, vivace_limits *limits) {
@@ -30,22 +27,6 @@ exit_status load_for_analysis(session *s, vivace_limits *limits) {
     return DONE;
 }
 
-grouped group_digits(uint64_t number) {
-    grouped result;
-    if (number < 1000) {
-        (void)snprintf(result.text, sizeof result.text, "%" PRIu64, number);
-        return result;
-    }
-    result = group_digits(number / 1000);
-    (void)snprintf(result.text + strlen(result.text), 5, ",%03u", (unsigned)(number % 1000));
-    return result;
-}
-
-json_t *json_of_count(uint64_t number) {
-    return number <= UINT64_C(1) << 53 ? json_integer((json_int_t)number)
-                                       : json_sprintf("%" PRIu64, number);
-}
-
 static json_t *json_of_tallies(const vivace_tally *objects, size_t count, bool names) {
     json_t *all = json_object();
     for (const vivace_tally *each = objects; each < objects + count; each++)
@@ -64,13 +45,4 @@ json_t *json_of_counts(const vivace_tally *objects, size_t count) {
 
 json_t *json_of_names(const vivace_tally *objects, size_t count) {
     return json_of_tallies(objects, count, true);
-}
-
-exit_status print_json_line(session *s, json_t *object) {
-    if (!object)
-        return complain(FAILED, "out of memory");
-    (void)json_dumpf(object, s->results, JSON_REAL_PRECISION(6));
-    (void)fputc('\n', s->results);
-    json_decref(object);
-    return session_check_results(s);
 }

@@ -1,31 +1,21 @@
 #include "plot.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+
+#include "output.h"
 
 enum { WIDTH = 860, HEIGHT = 440, LEFT = 90, RIGHT = 815, TOP = 56, BOTTOM = 384 };
 
-static long double roughly(const vivace_int *number) {
-    char text[VIVACE_INT_TEXT];
-    return strtold(vivace_int_text(number, text), NULL);
-}
-
-static exit_status cannot_write(const plot *p) {
-    return complain(FAILED, "%s: cannot write: %s", p->path, strerror(errno));
-}
-
-exit_status plot_choose(plot *p, const char *path) {
+exit_status plot_choose(plot *p, session *s, const char *path) {
     if (!(p->path = path))
         return DONE;
     const char *extension = strrchr(path, '.');
     if (!extension || strcasecmp(extension, ".svg") != 0)
         return complain(WRONG_USAGE, "--plot needs a name that ends in .svg, not \"%s\"", path);
-    (void)snprintf(p->temporary, sizeof p->temporary, "%s.%d.tmp", path, (int)getpid());
-    return (p->file = fopen(p->temporary, "wxe")) ? DONE : cannot_write(p);
+    return session_check(s, vivace_save_bytes(s->universe, path, NULL, 0));
 }
 
 void plot_start(plot *p, const vivace_int *first, const vivace_int *last, vivace_int *step) {
@@ -68,11 +58,8 @@ static long double tick_for(long double span) {
 
 static void print_label(FILE *to, double x, double y, const char *anchor, long double value) {
     (void)fprintf(to, "<text x='%.1f' y='%.1f' text-anchor='%s'>", x, y, anchor);
-    long whole = value < 1e9L ? lroundl(value) : -1;
-    if (whole >= 1000000)
-        (void)fprintf(to, "%ld,%03ld,%03ld", whole / 1000000, whole / 1000 % 1000, whole % 1000);
-    else if (whole >= 1000)
-        (void)fprintf(to, "%ld,%03ld", whole / 1000, whole % 1000);
+    if (value < 1e9L)
+        (void)fputs(group_digits((uint64_t)lroundl(value)).text, to);
     else
         (void)fprintf(to, "%.4Lg", value);
     (void)fputs("</text>\n", to);
@@ -85,7 +72,7 @@ static void print_text(FILE *to, const char *text, size_t longest) {
 }
 
 /* Returns the population at the top. */
-static long double print_axes(const plot *p) {
+static long double print_axes(FILE *to, const plot *p) {
     long double most = 1;
     for (int i = 0; i <= PLOT_COLUMNS; i++)
         most = fmaxl(most, p->columns[i].high.population);
@@ -93,39 +80,36 @@ static long double print_axes(const plot *p) {
     int ticks = (int)ceill(most / tick);
     for (int i = 0; i <= ticks; i++) {
         double y = BOTTOM - (double)(BOTTOM - TOP) * i / ticks;
-        (void)fprintf(p->file, "<path d='M%d %.1fH%d' stroke='%s'/>\n", LEFT, y, RIGHT,
+        (void)fprintf(to, "<path d='M%d %.1fH%d' stroke='%s'/>\n", LEFT, y, RIGHT,
                       i ? "#e6e4de" : "#8a8f99");
-        print_label(p->file, LEFT - 8, y + 4, "end", tick * i);
+        print_label(to, LEFT - 8, y + 4, "end", tick * i);
     }
     long double step = tick_for(p->span);
     for (int i = 0; i * step <= p->span; i++) {
         double x = LEFT + (RIGHT - LEFT) * (double)(i * step / p->span);
-        (void)fprintf(p->file, "<path d='M%.1f %dv5' stroke='#8a8f99'/>\n", x, BOTTOM);
-        print_label(p->file, x, BOTTOM + 20, "middle", i * step);
+        (void)fprintf(to, "<path d='M%.1f %dv5' stroke='#8a8f99'/>\n", x, BOTTOM);
+        print_label(to, x, BOTTOM + 20, "middle", i * step);
     }
     return tick * ticks;
 }
 
-static void print_curve(const plot *p, long double top) {
+static void print_curve(FILE *to, const plot *p, long double top) {
     (void)fputs("<polyline fill='none' stroke='#c2410c' stroke-width='1.5' "
                 "stroke-linejoin='round' points='",
-                p->file);
+                to);
     for (const struct plot_column *each = p->columns; each <= p->columns + PLOT_COLUMNS; each++) {
         bool falls = each->high.time < each->low.time;
         int count = !each->used ? 0 : each->high.time == each->low.time ? 1 : 2;
         for (int i = 0; i < count; i++) {
             struct plot_point point = falls == (i == 0) ? each->high : each->low;
-            (void)fprintf(p->file, "%.1Lf,%.1Lf ", LEFT + (RIGHT - LEFT) * (point.time / p->span),
+            (void)fprintf(to, "%.1Lf,%.1Lf ", LEFT + (RIGHT - LEFT) * (point.time / p->span),
                           BOTTOM - (BOTTOM - TOP) * (point.population / top));
         }
     }
-    (void)fputs("'/>\n", p->file);
+    (void)fputs("'/>\n", to);
 }
 
-exit_status plot_save(plot *p, session *s) {
-    if (!p->path)
-        return DONE;
-    FILE *to = p->file;
+static void print_plot(FILE *to, const plot *p, const char *rule) {
     char first[VIVACE_INT_TEXT];
     (void)fprintf(to,
                   "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' "
@@ -134,21 +118,28 @@ exit_status plot_save(plot *p, session *s) {
                   "<text x='%d' y='32' font-size='16' font-weight='600' fill='#1d2433'>"
                   "Population under ",
                   WIDTH, HEIGHT, LEFT);
-    print_text(to, vivace_rule(s->universe), 50);
+    print_text(to, rule, 50);
     (void)fprintf(to, "</text>\n<text x='%d' y='%d' text-anchor='middle'>%s", (LEFT + RIGHT) / 2,
                   HEIGHT - 12, p->first.size ? "Generations after " : "Generation");
     print_text(to, p->first.size ? vivace_int_text(&p->first, first) : "", 50);
     (void)fputs("</text>\n", to);
-    print_curve(p, print_axes(p));
+    print_curve(to, p, print_axes(to, p));
     (void)fputs("</svg>\n", to);
-    if (fflush(to) != 0 || ferror(to) || rename(p->temporary, p->path) != 0)
-        return cannot_write(p);
-    return DONE;
 }
 
-void plot_release(plot *p) {
-    if (!p->file)
-        return;
-    (void)fclose(p->file);
-    (void)unlink(p->temporary);
+exit_status plot_save(plot *p, session *s) {
+    if (!p->path)
+        return DONE;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *to = open_memstream(&text, &size);
+    if (!to)
+        return complain(FAILED, "out of memory");
+    print_plot(to, p, vivace_rule(s->universe));
+    bool whole = !ferror(to);
+    exit_status status = fclose(to) == 0 && whole
+                             ? session_check(s, vivace_save_bytes(s->universe, p->path, text, size))
+                             : complain(FAILED, "out of memory");
+    free(text);
+    return status;
 }

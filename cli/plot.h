@@ -1,8 +1,6 @@
 /* A graph of population over time, as SVG. Whatever fails has said why. */
 #pragma once
 
-#include <limits.h>
-
 #include "session.h"
 
 enum { PLOT_COLUMNS = 1024 };
@@ -10,8 +8,6 @@ enum { PLOT_COLUMNS = 1024 };
 /* However many samples there are, each column keeps only its lowest and highest. */
 typedef struct plot {
     const char *path; /* NULL for no plot */
-    char temporary[PATH_MAX];
-    FILE *file;
     vivace_int first;
     long double span;
     struct plot_column {
@@ -23,13 +19,10 @@ typedef struct plot {
 } plot;
 
 /* Refuses a place that cannot be written, before any work is done. `path` may be NULL. */
-exit_status plot_choose(plot *p, const char *path);
+exit_status plot_choose(plot *p, session *s, const char *path);
 
 /* Sets the generations that the graph covers, and the step between samples if that is 0. */
 void plot_start(plot *p, const vivace_int *first, const vivace_int *last, vivace_int *step);
 
 exit_status plot_sample(plot *p, session *s);
 exit_status plot_save(plot *p, session *s);
-
-/* Removes what was not saved. */
-void plot_release(plot *p);

@@ -19,11 +19,17 @@ double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+long double roughly(const vivace_int *number) {
+    long double magnitude = 0;
+    for (int i = abs(number->size); i-- > 0;)
+        magnitude = magnitude * 0x1p64L + number->limbs[i];
+    return number->size < 0 ? -magnitude : magnitude;
+}
+
 static double distance(const vivace_int *from, const vivace_int *to) {
     vivace_int difference;
-    char text[VIVACE_INT_TEXT];
     vivace_int_subtract(&difference, to, from);
-    return strtod(vivace_int_text(&difference, text), NULL);
+    return (double)roughly(&difference);
 }
 
 void progress_start(progress_line *line, const vivace_int *first, const vivace_int *last) {

@@ -19,6 +19,9 @@ typedef struct progress_line {
 /* Seconds on a monotonic clock. */
 double seconds_now(void);
 
+/* Infinite where the number is too large. */
+long double roughly(const vivace_int *number);
+
 void progress_start(progress_line *line, const vivace_int *first, const vivace_int *last);
 
 /* Also writes out the results that are waiting. Cheap enough to call after every generation. */

@@ -114,6 +114,7 @@ static exit_status render(session *s) {
     request r = {0};
     TRY(parse_look(values, &r));
     TRY(parse_time(values, animated, &r));
+    TRY(session_check(s, vivace_save_bytes(s->universe, path, NULL, 0)));
     TRY(session_load(s));
     vivace_int first;
     vivace_int last;

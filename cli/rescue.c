@@ -12,7 +12,7 @@ static const char *last_part(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-/* Beside the output if that is a file, and else in the current folder, after the pattern. */
+/* The output if that is a file, or else the pattern's name in the current folder. */
 static const char *model_name(const session *s) {
     struct stat found;
     if (s->output && s->results == stdout &&
@@ -48,8 +48,7 @@ static void choose_name(const char *model, const char *generation, const char *e
     }
 }
 
-/* An engine may have left too little even for buffers. This stays well within a tenth of the cap.
- */
+/* An engine may have left too little even for buffers. This adds under a tenth to the cap. */
 static vivace_status stretch_budget(session *s) {
     size_t used = vivace_memory_used(s->universe);
     s->options.memory = used + used / 16 + (1 << 18);
@@ -57,16 +56,27 @@ static vivace_status stretch_budget(session *s) {
 }
 
 /* Tries first the format that is nearest to the form that the cells are in. */
-static vivace_status save_anew(session *s, const char *generation, char path[PATH_MAX]) {
+static vivace_status save_after(session *s, const char *model, const char *generation,
+                                char path[PATH_MAX]) {
     bool as_tree = strcmp(vivace_engine(s->universe), "hash") == 0;
-    vivace_status status = VIVACE_NO_MEMORY;
-    for (int tries = 0; tries < 4 && (status == VIVACE_TOO_LARGE || status == VIVACE_NO_MEMORY);
-         tries++, as_tree = !as_tree) {
-        choose_name(model_name(s), generation, as_tree ? "mc" : "rle", path);
+    vivace_status status = VIVACE_OK;
+    for (int tries = 0; tries < 4; tries++, as_tree = !as_tree) {
+        choose_name(model, generation, as_tree ? "mc" : "rle", path);
         status = tries == 2 ? stretch_budget(s) : VIVACE_OK;
         if (status == VIVACE_OK)
             status = vivace_save(s->universe, path);
+        if (status == VIVACE_OK || status == VIVACE_CANCELLED || status == VIVACE_IO_FAILED)
+            break;
     }
+    return status;
+}
+
+/* If the output's disk is full or gone, the current folder may be on another. */
+static vivace_status save_anew(session *s, const char *generation, char path[PATH_MAX]) {
+    const char *model = model_name(s);
+    vivace_status status = save_after(s, model, generation, path);
+    if (status == VIVACE_IO_FAILED && last_part(model) != model)
+        status = save_after(s, last_part(model), generation, path);
     return status;
 }
 
@@ -79,7 +89,7 @@ void rescue(session *s, checkpoint *c) {
     const char *place = NULL;
     vivace_status status = VIVACE_OK;
     do { /* again if the first signal was still waiting to cancel something */
-        place = c->path;
+        place = c->file.path;
         if (place)
             status = checkpoint_save(c, s);
         if (!place || (status != VIVACE_OK && status != VIVACE_CANCELLED)) {

@@ -22,21 +22,11 @@ static bool wants_pause(void *asker, const vivace_int *generation) {
     return checkpoint_is_due(asker, generation);
 }
 
-/* A checkpoint that fails is no reason to give up the run: the old one is still whole. */
-static exit_status save_checkpoint(job *j) {
-    session *s = j->session;
-    vivace_status status = checkpoint_save(&j->checkpoint, s);
-    if (status == VIVACE_OK || status == VIVACE_CANCELLED)
-        return session_check(s, status);
-    progress_erase(&s->progress);
-    return complain(DONE, "going on without a new checkpoint: %s", vivace_message(s->universe));
-}
-
 static exit_status advance_to(job *j, const vivace_int *goal) {
     session *s = j->session;
     while (vivace_int_compare(&j->now, goal) < 0) {
         if (checkpoint_is_due(&j->checkpoint, &j->now))
-            TRY(save_checkpoint(j));
+            TRY(timetable_check(s, checkpoint_save(&j->checkpoint, s)));
         vivace_int left;
         vivace_int_subtract(&left, goal, &j->now);
         double start = seconds_now();
@@ -105,7 +95,7 @@ static exit_status parse_options(job *j) {
     if (values[OPTION_EVERY])
         TRY(parse_count("--every", values[OPTION_EVERY], 1, &j->step));
     TRY(session_choose_output(s, values[OPTION_OUTPUT]));
-    TRY(plot_choose(&j->plot, values[OPTION_PLOT]));
+    TRY(plot_choose(&j->plot, s, values[OPTION_PLOT]));
     return checkpoint_choose(&j->checkpoint, s);
 }
 
@@ -135,8 +125,8 @@ static exit_status load(job *j) {
     session *s = j->session;
     TRY(load_or_make(s));
     TRY(session_choose_output(s, s->output)); /* again, since the rule may rule out a format */
-    if (j->checkpoint.path)
-        TRY(session_check(s, vivace_check_save(s->universe, j->checkpoint.path)));
+    if (j->checkpoint.file.path)
+        TRY(session_check(s, vivace_check_save(s->universe, j->checkpoint.file.path)));
     vivace_generation(s->universe, &j->first);
     j->now = j->first;
     if (!s->arguments->given[OPTION_TO])
@@ -144,7 +134,7 @@ static exit_status load(job *j) {
     TRY(refuse_if_past(j, "the pattern"));
     TRY(checkpoint_resume(&j->checkpoint, s));
     vivace_generation(s->universe, &j->now);
-    return refuse_if_past(j, j->checkpoint.path);
+    return refuse_if_past(j, j->checkpoint.file.path);
 }
 
 static exit_status perform(job *j) {
@@ -155,8 +145,8 @@ static exit_status perform(job *j) {
     if (j->plot.path)
         plot_start(&j->plot, &j->now, &j->target, &j->step);
     TRY(j->step.size ? run_series(j) : advance_to(j, &j->target));
-    if (j->checkpoint.path)
-        TRY(save_checkpoint(j));
+    if (j->checkpoint.file.path) /* without an output, it is all that is kept of the run */
+        TRY((s->output ? timetable_check : session_check)(s, checkpoint_save(&j->checkpoint, s)));
     TRY(session_save(s));
     j->saved = s->output != NULL;
     TRY(plot_save(&j->plot, s));
@@ -170,9 +160,8 @@ static exit_status run(session *s) {
     exit_status status = perform(&j);
     s->wants_pause = NULL;
     s->asker = NULL;
-    if (status != DONE && j.advanced && !j.saved && (j.checkpoint.path || !s->abandoned))
+    if (status != DONE && j.advanced && !j.saved && (j.checkpoint.file.path || !s->abandoned))
         rescue(s, &j.checkpoint);
-    plot_release(&j.plot);
     checkpoint_release(&j.checkpoint);
     return status;
 }
@@ -186,10 +175,7 @@ static struct poptOption options[] = {
     {"every", 0, POPT_ARG_STRING, NULL, OPTION_EVERY, "print the population every K generations",
      "K"},
     {"plot", 0, POPT_ARG_STRING, NULL, OPTION_PLOT, "draw the population over time", "FILE.svg"},
-    {"checkpoint", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT,
-     "save here at intervals, and resume from here when run again", "FILE"},
-    {"checkpoint-every", 0, POPT_ARG_STRING, NULL, OPTION_CHECKPOINT_EVERY,
-     "such as 30s, 10m or 2h (default: a minute, or more if saving is slow)", "TIME"},
+    TIMETABLE_OPTIONS,
     {NULL, 0, POPT_ARG_INCLUDE_TABLE, soup_options, 0, NULL, NULL},
     POPT_TABLEEND,
 };

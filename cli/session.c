@@ -28,9 +28,8 @@ static void on_signal(int number) {
     interruptions++;
     caught_signal = number;
     vivace_universe *universe = cancellable;
-    if (universe)
-        vivace_cancel(
-            universe); /* NOLINT(bugprone-signal-handler,cert-sig30-c): one atomic store */
+    if (universe) /* NOLINTNEXTLINE(bugprone-signal-handler): one atomic store */
+        vivace_cancel(universe);
 }
 
 /* Cancelling lets a save remove its unfinished file. Without SA_RESTART, waits end at once. */
@@ -79,7 +78,6 @@ static exit_status fail(session *s, exit_status status, const char *message) {
 exit_status session_check(session *s, vivace_status status) {
     if (status == VIVACE_OK)
         return DONE;
-
     return fail(s,
                 status == VIVACE_CANCELLED      ? INTERRUPTED
                 : status == VIVACE_BAD_ARGUMENT ? WRONG_USAGE
@@ -125,6 +123,11 @@ exit_status session_load(session *s) {
                              : vivace_load(s->universe, path, rule)));
     s->loaded = true;
     return DONE;
+}
+
+exit_status session_set_rule(session *s) {
+    const char *rule = s->arguments->values[OPTION_RULE];
+    return rule ? session_check(s, vivace_set_rule(s->universe, rule)) : DONE;
 }
 
 exit_status session_save(session *s) {

@@ -36,6 +36,9 @@ exit_status session_choose_output(session *s, const char *output);
 /* Loads the operand. */
 exit_status session_load(session *s);
 
+/* Sets the rule that the options give, for a command that loads nothing. */
+exit_status session_set_rule(session *s);
+
 exit_status session_save(session *s);
 
 /* Fails if results could not be written. */

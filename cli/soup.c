@@ -56,25 +56,23 @@ exit_status soup_make(session *s) {
         TRY(parse_density(values[OPTION_DENSITY], &density));
     if (values[OPTION_SEED])
         TRY(parse_word_count("--seed", values[OPTION_SEED], 0, &seed));
-    if (values[OPTION_RULE])
-        TRY(session_check(s, vivace_set_rule(s->universe, values[OPTION_RULE])));
+    TRY(session_set_rule(s));
     return session_check(s, vivace_randomize(s->universe, rect, density, seed));
 }
 
 /* A census's soups have names such as k_vivace17. */
 static bool is_soup_name(const arguments *read) {
     const char *text = read->operand;
-    return read->given[OPTION_SYMMETRY] || strchr(text, '_') ||
-           (isalpha((unsigned char)text[0]) && tolower((unsigned char)text[0]) != 'x' &&
-            isdigit((unsigned char)text[strlen(text) - 1]));
+    bool has_word = strchr(text, '_') || (isalpha((unsigned char)*text) && !strchr("xX", *text));
+    return read->given[OPTION_SYMMETRY] ||
+           (has_word && isdigit((unsigned char)text[strlen(text) - 1]));
 }
 
 static exit_status make_named(session *s) {
     char *const *values = s->arguments->values;
     if (values[OPTION_DENSITY] || values[OPTION_SEED])
         return complain(WRONG_USAGE, "--density and --seed go with WxH, not with a soup's name");
-    if (values[OPTION_RULE])
-        TRY(session_check(s, vivace_set_rule(s->universe, values[OPTION_RULE])));
+    TRY(session_set_rule(s));
     return session_check(
         s, vivace_load_soup(s->universe, s->arguments->operand, values[OPTION_SYMMETRY]));
 }

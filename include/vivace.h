@@ -170,6 +170,11 @@ VIVACE_API vivace_status vivace_save_fd(vivace_universe *universe, int descripto
 VIVACE_API vivace_status vivace_save_memory(vivace_universe *universe, const char *format,
                                             char **data, size_t *size);
 
+/* Writes any bytes, such as a census's, as safely as vivace_save() writes a pattern. If `data` is
+ * NULL, it only checks that the place can be written. */
+VIVACE_API vivace_status vivace_save_bytes(vivace_universe *universe, const char *path,
+                                           const void *data, size_t size);
+
 /* The comment lines as the bytes that were read, each in RLE form ("#C text\n"). Valid until the
  * next load or vivace_set_comments(). */
 VIVACE_API const char *vivace_comments(const vivace_universe *universe, size_t *size);
@@ -455,9 +460,6 @@ VIVACE_API vivace_status vivace_census_merge(vivace_census *census, const vivace
 VIVACE_API vivace_status vivace_census_save(const vivace_census *census, char **data, size_t *size);
 VIVACE_API vivace_status vivace_census_restore(vivace_universe *universe, const void *data,
                                                size_t size, vivace_census **census);
-
-/* Writes those bytes to a file. An existing one is replaced only once the new one is whole. */
-VIVACE_API vivace_status vivace_census_save_file(const vivace_census *census, const char *path);
 
 typedef struct vivace_long_life {
     uint64_t soup, lifespan;

@@ -102,6 +102,11 @@ static vivace_status save_file(subject *s, const char *path) {
     return take_file(s, path, vivace_save(s->universe, path));
 }
 
+static vivace_status save_bytes(subject *s, const char *path) {
+    put_file(path, OLD);
+    return take_file(s, path, vivace_save_bytes(s->universe, path, PAINT, strlen(PAINT)));
+}
+
 /* ---- Options, rule and cells ---- */
 
 static vivace_status create(subject *s, const char *unused) {
@@ -296,6 +301,8 @@ static vivace_status count_soups(subject *s, vivace_census *both[2]) {
 
 static vivace_status census(subject *s, const char *unused) {
     (void)unused;
+    if (strcmp(vivace_rule(s->universe), "B3/S23") != 0)
+        return VIVACE_UNSUPPORTED; /* the other scenes' rules explode, which takes seconds a soup */
     vivace_census *both[2] = {0};
     vivace_status status = count_soups(s, both);
     vivace_census_destroy(both[0]);
@@ -386,6 +393,7 @@ const call CALLS[] = {
     CALL(save_memory, "lif.gz", 0),
     CALL(save_file, "saved.rle.gz", FILES),
     CALL(save_file, "saved.mc", FILES),
+    CALL(save_bytes, "saved", FILES),
     CALL(set_comments, "#C a comment that is long enough to need more room than the old one has\n",
          0),
     CALL(set_rule, "B36/S23", 0),

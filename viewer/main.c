@@ -70,10 +70,7 @@ static exit_status view(session *s) {
     TRY(values[OPTION_PORT] ? parse_word_count("--port", values[OPTION_PORT], 0, &port) : DONE);
     if (port > UINT16_MAX)
         return complain(WRONG_USAGE, "--port must be at most %d", UINT16_MAX);
-    if (operand)
-        TRY(session_load(s));
-    else if (values[OPTION_RULE])
-        TRY(session_check(s, vivace_set_rule(s->universe, values[OPTION_RULE])));
+    TRY(operand ? session_load(s) : session_set_rule(s));
 
     sigset_t all;
     sigset_t usual;

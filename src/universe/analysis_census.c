@@ -1,10 +1,7 @@
 /* The calls that tie a census, or one of its soups, to a universe. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/census.h"
-#include "io/system.h"
-#include "io/target.h"
 #include "universe/universe.h"
 
 const char *vivace_symmetry_name(size_t index) {
@@ -54,24 +51,4 @@ vivace_status vivace_census_restore(vivace_universe *universe, const void *data,
                                     vivace_census **census) {
     const char *start = size > 0 ? data : "";
     return vv_census_restore(&universe->driver, (vv_text){start, start + size}, census);
-}
-
-static vivace_status write_whole(vv_target *target, const char *data, size_t size) {
-    VV_TRY(vv_target_open(target));
-    return vv_target_close(
-        target, vv_write_all(target->context, target->descriptor, (vv_text){data, data + size}));
-}
-
-vivace_status vivace_census_save_file(const vivace_census *census, const char *path) {
-    vv_target target;
-    char *data = NULL;
-    size_t size = 0;
-    VV_TRY(vivace_census_save(census, &data, &size));
-    vivace_status status = vv_target_find(&target, census->context, path);
-    if (status == VIVACE_OK)
-        status = write_whole(&target, data, size);
-    free(data);
-    if (status != VIVACE_OK)
-        vv_explain(census->context, "%s: %s", vv_quote_name(path).text, census->context->message);
-    return status;
 }

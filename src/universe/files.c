@@ -10,6 +10,7 @@
 #include "io/formats.h"
 #include "io/notes.h"
 #include "io/rule_files.h"
+#include "io/system.h"
 #include "io/target.h"
 #include "universe/universe.h"
 
@@ -178,6 +179,22 @@ static vivace_status save_to_path(vivace_universe *universe, const char *path) {
 
 vivace_status vivace_save(vivace_universe *universe, const char *path) {
     return vv_blame(&universe->context, path, save_to_path(universe, path));
+}
+
+static vivace_status save_bytes(vv_context *context, const char *path, const char *data,
+                                size_t size) {
+    vv_target target;
+    VV_TRY(vv_target_find(&target, context, path));
+    if (!data)
+        return VIVACE_OK;
+    VV_TRY(vv_target_open(&target));
+    return vv_target_close(&target,
+                           vv_write_all(context, target.descriptor, (vv_text){data, data + size}));
+}
+
+vivace_status vivace_save_bytes(vivace_universe *universe, const char *path, const void *data,
+                                size_t size) {
+    return vv_blame(&universe->context, path, save_bytes(&universe->context, path, data, size));
 }
 
 vivace_status vivace_save_fd(vivace_universe *universe, int descriptor, const char *format) {

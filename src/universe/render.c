@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/system.h"
+#include "base/text.h"
 #include "io/target.h"
 #include "render/layout.h"
 #include "render/palette.h"
@@ -224,11 +224,6 @@ vivace_status vivace_picture(vivace_universe *universe, const char *format,
     return VIVACE_OK;
 }
 
-static vivace_status write_file(vv_target *target, vv_text bytes) {
-    VV_TRY(vv_target_open(target));
-    return vv_target_close(target, vv_write_all(target->context, target->descriptor, bytes));
-}
-
 vivace_status vivace_save_picture(vivace_universe *universe, const char *path,
                                   const vivace_picture_options *options) {
     vv_context *context = &universe->context;
@@ -239,7 +234,7 @@ vivace_status vivace_save_picture(vivace_universe *universe, const char *path,
     char *data = NULL;
     size_t size = 0;
     VV_TRY(vivace_picture(universe, format, options, &data, &size));
-    vivace_status status = write_file(&target, (vv_text){data, data + size});
+    vivace_status status = vivace_save_bytes(universe, path, data, size);
     free(data);
-    return vv_blame(context, path, status);
+    return status;
 }

@@ -8,6 +8,10 @@ import pytest
 PROGRAM = Path(os.environ.get("VIVACE", Path(__file__).parents[2] / "build" / "vivace")).resolve()
 
 
+def names():
+    return sorted(path.name for path in Path().iterdir())
+
+
 class Vivace:
     """Runs the program with a command line that is split at blanks."""
 

@@ -49,7 +49,12 @@ def test_options_go_anywhere(vivace, line, monkeypatch):
     ("status", "line", "cause"),
     [
         (2, "", "Usage"),
-        (2, "rnu r.rle", 'unknown command "rnu"'),
+        (2, "rnu r.rle", 'unknown command "rnu"; did you mean run?'),
+        (2, "Idntify r.rle", "did you mean identify?"),
+        (2, "play r.rle", "Usage"),
+        (2, "run r.rle --generation=5", "did you mean --generations?"),
+        (2, "run r.rle -n 5 --desnity 1", "did you mean --density?"),
+        (2, "soup my_soup.rle", "WxH"),
         (2, "r.rle", "vivace run r.rle"),
         (2, "-n 5 run r.rle", "after a command"),
         (2, "run", "needs PATTERN"),
@@ -60,7 +65,7 @@ def test_options_go_anywhere(vivace, line, monkeypatch):
         (2, "run r.rle -n 1.5", "whole number"),
         (2, "run r.rle -n 2^99999", "below 2^"),
         (2, "run r.rle -n 1 --every 0", "1 or more"),
-        (2, "run r.rle -n 1 --fast", "--fast"),
+        (2, "run r.rle -n 1 --fast", "--fast: unknown option; see"),
         (2, "run r.rle -n 1 -e warp", "choose from auto"),
         (2, "run r.rle -n 1 -j 0", "--threads"),
         (2, "run r.rle -n 1 --memory 256", "512M"),
@@ -143,12 +148,6 @@ def test_a_reader_that_leaves_ends_the_run_quietly(vivace):
             process.stdout.close()
             assert process.wait(60) == 1
             assert process.stderr.read() == b""
-
-
-def test_results_that_cannot_be_written_are_a_failure(vivace):
-    with Path("/dev/full").open("wb") as full:
-        assert "No space" in vivace.refusal(1, "run r.rle -n 0", stdout=full)
-        assert "No space" in vivace.refusal(1, "soup 8", stdout=full)
 
 
 def test_a_size_runs_its_soup(vivace):

@@ -4,16 +4,13 @@ import time
 from pathlib import Path
 
 import pytest
+from conftest import names
 
 GUN = (
     b"#N Gosper gun\nx = 36, y = 9\n24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$"
     b"2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!\n"
 )
 BOILING = "soup 256 -r B34/S34:T256 -o boiling.rle"
-
-
-def names():
-    return sorted(path.name for path in Path().iterdir())
 
 
 def wait_until(process, condition):

@@ -33,6 +33,8 @@ def test_places_are_searched_in_order(vivace):
         return vivace.output("run own/p.rle -n 1 --rules shelf -o -").decode().splitlines()[2]
 
     write("own/p.rle", "x = 1, y = 1, rule = WireWorld\nA!\n")
+    assert "needs a folder" in vivace.refusal(2, "run own/p.rle -n 1 --rules shelf")
+    Path("shelf").mkdir()
     assert result() == "B!"
     write("own/WireWorld.table", painter(3))
     assert result() == "C!"
@@ -56,6 +58,7 @@ def test_a_rule_from_beside_the_pattern_goes_with_it(vivace, saved, kind, head):
 
 def test_refusals_name_the_places_and_lines(vivace):
     write("own/p.rle", "x = 1, y = 1, rule = Paint\nA!\n")
+    Path("shelf").mkdir()
     message = vivace.refusal(1, "run own/p.rle -n 0 --rules shelf")
     assert all(part in message for part in ['"Paint"', "in shelf", "beside own/p.rle"])
     write("shelf/Paint.table", painter(9))

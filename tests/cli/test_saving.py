@@ -7,10 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-
-
-def names():
-    return sorted(path.name for path in Path().iterdir())
+from conftest import names
 
 
 @pytest.mark.parametrize("name", ["a.rle", "a.b.CELLS", "a.lif", "a.rle.gz", "a.lif.gz"])
