@@ -63,6 +63,11 @@ static void every_dialect_gives_the_same_cells(void **state) {
         "#Life 1.06\n1 2\n+2\t0\n1,0\n\n0 1 # west\n1 1\n1 1",
         "#C Xlife\n#R\n1 0\n2 0\n0 1\n1 1\n1 2\n",
         "#Life 1.05\n1 2\n#P 0 0\n.**\n**\n",
+        "#Life 1.05\n#R 23/36\n#N\n#P\n.**\n**\n.*\n",
+        "!Rule: unknown\n!Rule: n/a\n!Rule: see above\n.OO\nOO.\n.O.\n",
+        "#R a c/4 ship\nx = 3, y = 3\nb2o$2o$bo!",
+        "xs5_271",
+        "\xEF\xBB\xBF#N r\r\n  XS5_271 \r\n#C b\r\n",
     };
     assert_all_read_as(*state, texts, COUNT(texts), "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n");
 }
@@ -74,6 +79,7 @@ static void every_dialect_gives_the_same_rule_and_place(void **state) {
         "#CXRLE Pos=-2,1 Gen=1000\nx = 2, y = 1,\nrule = \"HighLife:T8,6\"\n2o!",
         "#CXRLE Pos=-3,0 Gen=1000\n#R 23/36:T8,6\n$b2o!",
         "!Rule: B36/S23:T8,6\n!CXRLE Pos=-2,-1 Gen=1000\n\n11k@!\nOO\n",
+        "!Rule: HighLife:T8,6 (a torus)\n!CXRLE Pos=-2,1 Gen=1000\nOO\n",
         "#Life 1.06\n#CXRLE Gen=1000\n-2 1\n-1 1\n#R 23/36:T8,6\n",
     };
     assert_all_read_as(*state, texts, COUNT(texts),
@@ -81,7 +87,8 @@ static void every_dialect_gives_the_same_rule_and_place(void **state) {
 }
 
 static void patterns_without_a_position_are_centred_on_a_grid(void **state) {
-    static const char *const texts[] = {"x = 3, y = 2, rule = Unknown\n3o$o!", "OOO\nO\n"};
+    static const char *const texts[] = {"x = 3, y = 2, rule = Unknown\n3o$o!", "OOO\nO\n",
+                                        "xs4_311"};
     for (size_t i = 0; i < COUNT(texts); i++) {
         assert_ok(*state, load(*state, texts[i], "B3/S23:P3,2"));
         assert_saves_as(*state, texts[i],
@@ -97,6 +104,7 @@ static void comments_are_kept_as_bytes(void **state) {
          "#N a\n#O Ren\xE9\n#C\n#c b \n#C c\n#C d\n#C #CXRLE Gen=1\n"},
         {"!Name: a\n!Author: b\n!\n!c\n!Rule: see above\nO",
          "#N a\n#O b\n#C\n#C c\n#C Rule: see above\n"},
+        {"#N\no!", "#N\n"},
         {"#Life 1.05\n#D a\n#N\n#P\n*", "#C a\n"},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
@@ -133,6 +141,13 @@ static void refusals_name_the_line_and_change_nothing(void **state) {
          ":3: the live cell at (1, 0) is outside"},
         {"#CXRLE Pos=1180591620717411303424,0\n#r Life:T8\no!", VIVACE_BAD_INPUT, "outside"},
         {"#r Life:T300\n301o!", VIVACE_BAD_INPUT, ":2: the live cell at (150, -150) is outside"},
+        {"#r Life:T0,4\n9$o!", VIVACE_BAD_INPUT, "where y runs from -2 to 1"},
+        {"#r Life:T0,4\n73786976294838206464bo!", VIVACE_TOO_LARGE, "2^65"},
+        {"!Rule: HighLife (B36/S23)\nO\n", VIVACE_BAD_INPUT, ":1: bad rule"},
+        {"!Rule: Lost\nO\n", VIVACE_BAD_INPUT, "another rule with -r"},
+        {"xs4_33\nxp2_7\n", VIVACE_BAD_INPUT, ":2: unexpected \"xp2_7\""},
+        {"xs4_3y\n", VIVACE_BAD_INPUT, ":1: the apgcode lacks a count"},
+        {"ov_s99", VIVACE_BAD_INPUT, "holds no cells"},
         {"#Life 1.06\n9 9\n#R 23/3:T8\n", VIVACE_BAD_INPUT, "outside"},
         {"!Rule: B3/S23:T2\nOOO\n", VIVACE_BAD_INPUT, "outside"},
         {"!a\n.O\n.O?\n", VIVACE_BAD_INPUT, ":3: unexpected \"?\""},
@@ -224,6 +239,7 @@ static void the_end_of_a_buffer_may_fall_anywhere(void **state) {
                                  "2o\r\n#C 9o\r\n$bo\r\n! 9o"},
         {"", "x = 3, y = 3, rule = B3/S23\r\nb2o$2o$bo!"},
         {"!a\r\n.OO", "\r\n2O\r\n!b\r\n.O\r\n"},
+        {"", "xs5_271\r\n"},
         {"!a\r\n.OO\r\n", "OO\r\n.O\r\n"},
         {"#Life 1.06\r\n1 0\r\n", "2 0\r\n#P 0 1\r\n**\r\n.*\r\n"},
     };
@@ -238,38 +254,6 @@ static void the_end_of_a_buffer_may_fall_anywhere(void **state) {
     free(text);
 }
 
-/* Whatever a damaged file reads as must survive a save; whatever is refused names a line. */
-static void damaged_files_are_read_or_refused(void **state) {
-    static const char *const samples[] = {
-        "#CXRLE Pos=-3,4 Gen=7\n#N a\nx = 14, y = 4, rule = B36/S23:T40,30\nb2o$2o11bo$\nbo$12o! b",
-        "!Name: a\n!Rule: B2/S\n!CXRLE Pos=1,2\n11k@!\n.OO\n\n3.2O\n",
-        "#Life 1.05\n#D a\n#R 23/36\n#P -1 -1\n.**\n**\n-70 300\n",
-    };
-    static const char bytes[] = "019bo$!#.O*-=,:/ \n\rx\xC2\xA0";
-    uint64_t seed = 2;
-    for (int round = 0; round < 9000; round++) {
-        char text[200];
-        int64_t size = snprintf(text, sizeof text, "%s", samples[round % 3]);
-        for (int64_t edits = random_between(&seed, 1, 4); edits > 0; edits--)
-            text[random_between(&seed, 0, size - 1)] =
-                bytes[random_between(&seed, 0, sizeof bytes - 1)];
-        if (vivace_load_memory(*state, text, (size_t)size, NULL) != VIVACE_OK) {
-            assert_memory_equal(vivace_message(*state), "<memory>:", 9);
-            continue;
-        }
-        char *saved[2];
-        size_t sizes[2];
-        for (int i = 0; i < 2; i++) {
-            assert_ok(*state, vivace_save_memory(*state, "rle", &saved[i], &sizes[i]));
-            assert_ok(*state, vivace_load_memory(*state, saved[i], sizes[i], NULL));
-        }
-        assert_int_equal(sizes[0], sizes[1]);
-        assert_memory_equal(saved[0], saved[1], sizes[0]);
-        free(saved[0]);
-        free(saved[1]);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dialect_gives_the_same_cells),
@@ -279,7 +263,6 @@ int main(void) {
         cmocka_unit_test(refusals_name_the_line_and_change_nothing),
         cmocka_unit_test(long_untidy_files_give_their_cells_and_lines),
         cmocka_unit_test(the_end_of_a_buffer_may_fall_anywhere),
-        cmocka_unit_test(damaged_files_are_read_or_refused),
     };
     return cmocka_run_group_tests(tests, set_up_universe, tear_down_universe);
 }

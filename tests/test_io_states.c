@@ -85,6 +85,8 @@ static void mistakes_are_refused_with_their_line(void **state) {
         {"[M2]\n1 0 0 0 1\n#R /2/3\n", NULL, ":3: the rule \"/2/3\" must come before"},
         {"#MCell\n#RULE /2/3\n#L AB", "Life", ":3: a cell has state 2"},
         {"#MCell\n#GAME Vote for Life\n#RULE 56789\n#L A", NULL, ":3: the rule \"56789\""},
+        {"xs3_3_2", "/2/3", ":1: the apgcode has more states"},
+        {"xs3_3_0_1", "/2/3", ":1: the apgcode has more states"},
         {"#MCell\n#BOARD 9\n", NULL, ":2: bad board"},
         {"#MCell\n#L A\n#BOARD 9x9\n", NULL, ":3: \"#BOARD 9x9\" must come before"},
         {"#MCell\n#L A?\n", NULL, ":2: unexpected \"?\""},
@@ -164,6 +166,35 @@ static void saved_patterns_resume(void **state) {
     }
 }
 
+static void engines_run_a_table_that_is_too_wild_for_a_tree(void **state) {
+    enum { START = 14, STEPS = 5, ALL = START + 2 * STEPS + 2 };
+    static const char *const ENGINES[] = {"tiles", "hash", "dense"};
+    static table t;
+    uint64_t seed = 4;
+    table_make(&t, "Random", (table_shape){"Moore", "rotate8reflect", 8, 8, true}, 200, &seed);
+    uint8_t cells[STEPS + 2][ALL][ALL] = {0};
+    for (int i = 0; i < START * START; i++)
+        cells[0][STEPS + 1 + i / START][STEPS + 1 + i % START] =
+            (uint8_t)random_between(&seed, 0, t.states - 1);
+    for (int step = 0; step < STEPS; step++)
+        for (int y = 1; y < ALL - 1; y++)
+            for (int x = 1; x < ALL - 1; x++)
+                cells[step + 1][y][x] =
+                    (uint8_t)table_next(&t, cells[step][0] + (y - 1) * ALL + x - 1, ALL);
+    load_table(*state, &t);
+    vivace_rect rect = {-13, -9, ALL, ALL};
+    for (size_t i = 0; i < 3 * COUNT(ENGINES); i++) {
+        vivace_universe *universe = universe_with(ENGINES[i / 3], 1 + i % 3, 1);
+        assert_ok(universe, vivace_copy(universe, *state, NULL));
+        assert_ok(universe, vivace_set_cells(universe, rect, cells[0][0], ALL));
+        assert_ok(universe, vivace_advance(universe, STEPS));
+        assert_ok(universe, vivace_get_cells(universe, rect, cells[STEPS + 1][0], ALL));
+        if (memcmp(cells[STEPS], cells[STEPS + 1], sizeof cells[0]) != 0)
+            fail_msg("%s, level %zu:\n%s", ENGINES[i / 3], 1 + i % 3, t.text);
+        vivace_destroy(universe);
+    }
+}
+
 static void a_rule_file_stays_with_its_pattern(void **state) {
     uint8_t rgb[3] = {0};
     load_text(*state, "x = 0, y = 0, rule = R\nB!\n" THREE_STATES "@COLORS\n0 0 0 8 6 4\n");
@@ -207,6 +238,7 @@ int main(void) {
         TEST(mistakes_are_refused_with_their_line),
         TEST(formats_of_two_states_refuse_more),
         TEST(saved_patterns_resume),
+        TEST(engines_run_a_table_that_is_too_wild_for_a_tree),
         TEST(a_rule_file_stays_with_its_pattern),
         TEST(every_budget_loads_or_fails_cleanly),
     };

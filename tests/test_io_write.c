@@ -108,6 +108,68 @@ static void place_generation_and_comments_survive_every_format(void **state) {
     }
 }
 
+/* Such a file must also save as the same bytes again. */
+static void far_patterns_of_any_rule_survive_every_format(void **state) {
+    static const struct {
+        const char *rule;
+        bool bounded;
+    } RULES[] = {
+        {"B017/S01", false},
+        {"B2-a/S12", false},
+        {"MAPJDPykg", false},
+        {"R2,C2,S6-9,12,B7-8,NC", false},
+        {"345/2/256", false},
+        {"LifeSuper", false},
+        {"WireWorld", false},
+        {"B3/S23:T0,200", true},
+        {"B2/S34H:T201-7,200", true},
+        {"W110:K200*+1,2000000000", true},
+        {"/2/3:C200,333", true},
+        {"LifeHistory:S200", true},
+        {"R3,C9,M1,S3..9,B4..7,NN:P200,200", true},
+    };
+    static char text[40000];
+    uint64_t seed = 5;
+    vivace_universe *original = vivace_create();
+    for (size_t i = 0; i < COUNT(RULES) * COUNT(FORMATS); i++) {
+        const char *format = FORMATS[i % COUNT(FORMATS)];
+        char *at = stpcpy(text, "#CXRLE Pos=");
+        for (int axis = 0; axis < 2; axis++) {
+            int digits = RULES[i / COUNT(FORMATS)].bounded ? 1 : 1 << random_between(&seed, 0, 9);
+            at += sprintf(at, "%c1%0*d", "+-"[random_between(&seed, 0, 1)], digits, 7);
+            *at++ = ", "[axis];
+        }
+        char power[16];
+        (void)sprintf(power, "3^%d", (int)random_between(&seed, 0, 10000));
+        at += sprintf(at, "Gen=%s\n#C %0*d\n", power, (int)random_between(&seed, 1, 20000), 0);
+        at += sprintf(at, "x = 0, y = 0, rule = %s\n", RULES[i / COUNT(FORMATS)].rule);
+        assert_ok(original, vivace_set_rule(original, RULES[i / COUNT(FORMATS)].rule));
+        bool has_states = vivace_states(original) > 2;
+        for (int run = 0; run < 40; run++)
+            at += sprintf(at, "%d%c%s", (int)random_between(&seed, 1, 14),
+                          (has_states ? ".AB" : "boo")[random_between(&seed, 0, 2)],
+                          run % 5 == 4 ? "3$" : "");
+        load(original, text);
+        if (!has_states || strchr("rm", format[0])) {
+            file saved = save(original, format);
+            assert_ok(*state, vivace_load_memory(*state, saved.data, saved.size, NULL));
+            bool equal = false;
+            vivace_int generation;
+            assert_ok(*state, vivace_equal(*state, original, &equal));
+            assert_true(equal);
+            vivace_generation(*state, &generation);
+            assert_number(&generation, power);
+            file again = save(*state, format);
+            assert_int_equal(again.size, saved.size);
+            assert_memory_equal(again.data, saved.data, saved.size);
+            free(again.data);
+            free(saved.data);
+        }
+        load(original, "!");
+    }
+    vivace_destroy(original);
+}
+
 static void gaps_cost_nothing_and_plaintext_refuses_them(void **state) {
     static const char text[] = "x = 18446744073709551618, y = 1099511627777, rule = B3/S23\n"
                                "o18446744073709551616bo1099511627776$o!\n";
@@ -219,6 +281,7 @@ int main(void) {
         cmocka_unit_test(each_format_has_its_known_text),
         cmocka_unit_test(random_patterns_survive_every_format),
         cmocka_unit_test(place_generation_and_comments_survive_every_format),
+        cmocka_unit_test(far_patterns_of_any_rule_survive_every_format),
         cmocka_unit_test(gaps_cost_nothing_and_plaintext_refuses_them),
         cmocka_unit_test(saving_does_not_disturb_a_run),
         cmocka_unit_test(a_gzip_cut_at_any_length_is_refused),

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "rule/file.h"
+#include "rule/section.h"
 #include "tables.h"
 
 static vv_context context;
@@ -31,6 +32,13 @@ static void release(vv_rule_tree *tree) {
     assert_int_equal(context.memory_used, 0);
 }
 
+static vv_rule_tree *compile_sieve(const char *text) {
+    vv_rule_tree *sieve = vv_allocate(&context, 1, sizeof *sieve);
+    vv_section section = {&context, vv_text_of(strstr(text, "n_states")), 0};
+    assert_int_equal(vv_read_table_as_sieve(&section, sieve), VIVACE_OK);
+    return sieve;
+}
+
 static void tables_match_the_interpreter(void **state) {
     (void)state;
     static table t;
@@ -40,7 +48,9 @@ static void tables_match_the_interpreter(void **state) {
         table_shape shape = TABLE_SHAPES[round % COUNT(TABLE_SHAPES)];
         int most = shape.ring == 2 ? 256 : shape.ring == 4 ? 20 : 5;
         table_make(&t, "Random", shape, (int)random_between(&seed, 2, most), &seed);
-        vv_rule_tree *tree = compile(t.text);
+        vv_rule_tree *tree = round / COUNT(TABLE_SHAPES) == 4 && (shape.turns || shape.ring < 8)
+                                 ? compile_sieve(t.text)
+                                 : compile(t.text);
         assert_int_equal(tree->states, t.states);
         for (int trial = 0; trial < 1000; trial++) {
             uint8_t cells[9];
@@ -56,10 +66,8 @@ static void tables_match_the_interpreter(void **state) {
     assert_true(changes > 20000);
 }
 
-static void wireworld_follows_its_definition(void **state) {
-    (void)state;
-    vv_rule_tree *tree = compile(vv_rule_file_built_in(vv_text_of("wireworld")));
-    for (unsigned all = 0; all < 1U << 18; all++) {
+static void assert_is_wireworld(const vv_rule_tree *tree, unsigned stride) {
+    for (unsigned all = 0; all < 1U << 18; all += stride) {
         uint8_t cells[9];
         int heads = 0;
         for (int i = 0; i < 9; i++)
@@ -67,6 +75,16 @@ static void wireworld_follows_its_definition(void **state) {
         const int next[] = {0, 2, 3, heads == 1 || heads == 2 ? 1 : 3};
         assert_int_equal(next_state(tree, cells), next[cells[4]]);
     }
+}
+
+static void wireworld_follows_its_definition(void **state) {
+    (void)state;
+    const char *text = vv_rule_file_built_in(vv_text_of("wireworld"));
+    vv_rule_tree *tree = compile_sieve(text);
+    assert_is_wireworld(tree, 7);
+    release(tree);
+    tree = compile(text);
+    assert_is_wireworld(tree, 1);
     /* Each level needs a node for 0, 1, 2 and more heads so far, and the last for yes and no. */
     assert_int_equal(tree->size / 4, 1 + 2 + 3 + 5 * 4 + 2);
     release(tree);

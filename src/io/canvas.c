@@ -5,15 +5,21 @@
 #include "io/caps.h"
 #include "pattern/bytes.h"
 
-vivace_status vv_refuse_cell(vv_context *context, vv_rect allowed, vv_wide x, vv_wide y) {
-    if (allowed.right == VV_REACH)
-        return VV_FAIL(context, VIVACE_TOO_LARGE,
-                       "the pattern is past the limit of 2^65 cells across");
-    return VV_FAIL(context, VIVACE_BAD_INPUT,
-                   "the live cell at (%.0f, %.0f) is outside the grid, which runs from "
-                   "(%d, %d) to (%d, %d)",
-                   (double)x, (double)y, (int)allowed.left, (int)allowed.top,
-                   (int)allowed.right - 1, (int)allowed.bottom - 1);
+vivace_status vv_refuse_reach(vv_context *context) {
+    return VV_FAIL(context, VIVACE_TOO_LARGE, "the pattern is past the limit of 2^65 cells across");
+}
+
+/* Refuses a live cell of the pen's row, which is not where cells are allowed. */
+static vivace_status refuse_cell(const vv_canvas *canvas, vv_wide x) {
+    if (!vv_rect_holds(VV_WITHIN_REACH, vv_rect_at(x, canvas->y, 1, 1)))
+        return vv_refuse_reach(canvas->context);
+    vv_rect grid = canvas->allowed;
+    bool beside = x < grid.left || x >= grid.right;
+    return VV_FAIL(canvas->context, VIVACE_BAD_INPUT,
+                   "the live cell at (%.0f, %.0f) is outside the grid, where %c runs from %d to %d",
+                   (double)x, (double)canvas->y, beside ? 'x' : 'y',
+                   (int)(beside ? grid.left : grid.top),
+                   (int)(beside ? grid.right : grid.bottom) - 1);
 }
 
 static vivace_status check_strip(const vv_canvas *canvas) {
@@ -24,15 +30,20 @@ static vivace_status check_strip(const vv_canvas *canvas) {
     for (size_t i = canvas->start; i < canvas->pen; i++)
         if (canvas->strip[i] &&
             !vv_rect_holds(canvas->allowed, vv_rect_at(canvas->left + i, canvas->y, 1, 1)))
-            return vv_refuse_cell(canvas->context, canvas->allowed, canvas->left + i, canvas->y);
+            return refuse_cell(canvas, canvas->left + i);
     return VIVACE_OK;
 }
 
-static vivace_status refuse_size(const vv_canvas *canvas) {
+static uint64_t max_blocks(const vv_canvas *canvas) {
+    return VV_FREE_BLOCKS / canvas->blocks->planes + canvas->stored;
+}
+
+static vivace_status refuse_size(vv_canvas *canvas) {
+    canvas->full = true;
     return VV_FAIL(canvas->context, VIVACE_TOO_LARGE,
                    "the pattern is too large: a file of this size has a limit of %" PRIu64
                    " occupied squares of 64x64 cells",
-                   canvas->max_blocks);
+                   max_blocks(canvas));
 }
 
 static vivace_status drain_if_full(vv_canvas *canvas) {
@@ -44,16 +55,24 @@ static vivace_status drain_if_full(vv_canvas *canvas) {
     return VIVACE_OK;
 }
 
+static bool is_zone(const vv_directory *directory, uint32_t id, vv_key zone) {
+    return id != 0 && directory->keys[id].x == zone.x && directory->keys[id].y == zone.y;
+}
+
 VV_INLINE vivace_status find_block(vv_canvas *canvas, vv_key zone, uint64_t **block) {
     vv_directory *directory = &canvas->blocks->directory;
     uint32_t *id = &canvas->recent[(uint64_t)zone.x % VV_RECENT_BLOCKS];
-    if (*id == 0 || directory->keys[*id].x != zone.x || directory->keys[*id].y != zone.y) {
+    if (!is_zone(directory, *id, zone)) { /* in a long row, it follows its western neighbour */
+        uint32_t next = canvas->recent[(uint64_t)(zone.x - 1) % VV_RECENT_BLOCKS] + 1;
+        *id = next < directory->end ? next : 0;
+    }
+    if (!is_zone(directory, *id, zone)) {
         if (canvas->drain)
             VV_TRY(drain_if_full(canvas));
         *id = vv_directory_add(directory, zone);
         if (*id == 0)
             return VIVACE_NO_MEMORY;
-        if (directory->count > canvas->max_blocks)
+        if (directory->count > max_blocks(canvas))
             return refuse_size(canvas);
     }
     *block = vv_block(canvas->blocks, *id);
@@ -69,6 +88,11 @@ static bool has_cells(const uint8_t cells[VV_ZONE]) {
     return any != 0;
 }
 
+static void add_cells(vv_canvas *canvas, uint64_t *word, uint64_t cells) {
+    canvas->drawn |= (cells & ~*word) != 0;
+    *word |= cells;
+}
+
 static vivace_status pack_strip(vv_canvas *canvas) {
     VV_TRY(check_strip(canvas));
     vv_key first = vv_zone_of(canvas->left, canvas->y);
@@ -79,11 +103,10 @@ static vivace_status pack_strip(vv_canvas *canvas) {
             continue;
         uint64_t *block = NULL;
         VV_TRY(find_block(canvas, (vv_key){first.x + (int64_t)(at / VV_ZONE), first.y}, &block));
-        block[row] |= vv_pack_plane(cells, 0);
-        for (size_t plane = 1; plane < canvas->blocks->planes; plane++)
-            block[plane * VV_ZONE + row] |= vv_pack_plane(cells, (unsigned)plane);
+        add_cells(canvas, &block[row], vv_pack_plane(cells, 0));
+        for (unsigned plane = 1; plane < canvas->blocks->planes; plane++)
+            add_cells(canvas, &block[plane * VV_ZONE + row], vv_pack_plane(cells, plane));
         memset(cells, 0, VV_ZONE);
-        canvas->drawn = true;
     }
     return VIVACE_OK;
 }
@@ -116,10 +139,10 @@ vivace_status vv_canvas_long_run(vv_canvas *canvas, vv_wide count, uint8_t state
     VV_TRY(vv_canvas_move(canvas, run.right, run.top));
     if (state == 0)
         return VIVACE_OK;
-    if (count / VV_ZONE > canvas->max_blocks)
+    if (count / VV_ZONE > max_blocks(canvas))
         return refuse_size(canvas);
     if (vv_rect_holds(canvas->allowed, run))
         return fill(canvas, run, state);
     vv_wide outside = run.right > canvas->allowed.right ? run.right - 1 : run.left;
-    return vv_refuse_cell(canvas->context, canvas->allowed, outside, run.top);
+    return refuse_cell(canvas, outside);
 }

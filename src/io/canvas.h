@@ -24,18 +24,16 @@ typedef struct vv_canvas {
     vv_context *context;
     vv_blocks *blocks;
     vv_rect allowed;
-    uint64_t max_blocks;
+    uint64_t stored;    /* bytes of the file so far, each of which allows a block */
+    bool full;          /* of blocks, which has been refused */
     vv_drain_fn *drain; /* NULL, or empties the blocks whenever they are many */
     const vv_rule *rule;
-    bool drawn; /* set whenever a live cell reaches the blocks */
+    bool drawn; /* set whenever a new live cell reaches the blocks */
     vv_wide left, y;
     size_t start, pen;
     uint32_t recent[VV_RECENT_BLOCKS]; /* ids by zone column, which save look-ups on later rows */
     uint8_t strip[VV_STRIP + VV_STRIP_SLACK + VV_ZONE];
 } vv_canvas;
-
-/* Where cells may be, on any grid. */
-#define VV_IN_REACH ((vv_rect){-VV_REACH, -VV_REACH, VV_REACH, VV_REACH})
 
 /* Packs what was drawn, and puts the pen at (x, y). */
 vivace_status vv_canvas_move(vv_canvas *canvas, vv_wide x, vv_wide y);
@@ -55,5 +53,5 @@ static inline vivace_status vv_canvas_run(vv_canvas *canvas, vv_wide count, uint
     return canvas->pen < VV_STRIP ? VIVACE_OK : vv_canvas_flush(canvas);
 }
 
-/* Refuses a live cell at (x, y), which is not in `allowed`. */
-vivace_status vv_refuse_cell(vv_context *context, vv_rect allowed, vv_wide x, vv_wide y);
+/* Refuses a cell that is not in VV_WITHIN_REACH. */
+vivace_status vv_refuse_reach(vv_context *context);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "io/apgcode.h"
 #include "io/caps.h"
 #include "io/life.h"
 #include "io/macrocell.h"
@@ -20,7 +21,7 @@ static vivace_status read_notes(vv_reader *reader) {
         vv_text line;
         VV_TRY(vv_reader_peek(reader, &line));
         vv_text_skip_blanks(&line);
-        bool marked = vv_text_take(&line, "[code]"); /* as forums quote a pattern */
+        bool marked = vv_take_marks(&line, "[code]");
         int first = vv_text_first(line);
         if (first == '#' || first == '!') {
             text->at = line.at;
@@ -88,6 +89,10 @@ static vivace_status read_any_format(vv_reader *reader) {
         return vv_read_rle(reader);
     if (has_header(text))
         return read_after_text(reader);
+    if (vv_is_apgcode(line)) {
+        reader->source.text.at = line.at;
+        return vv_read_apgcode(reader);
+    }
     if (reader->life || reader->in_blocks)
         return vv_read_life(reader);
     if (vv_is_picture_row(line, reader->plaintext))
@@ -133,6 +138,8 @@ vivace_status vv_read_pattern(vv_context *context, vv_input input, const char *n
         status = vv_blocks_restate(&pattern->cells.blocks, pattern->rule.states);
     if (status == VIVACE_OK)
         status = check_grid(pattern);
+    if (reader.canvas.full && reader.source.inner)
+        vv_explain(context, "%s" VV_UNPACK_FIRST, context->message);
     if (status == VIVACE_IO_FAILED)
         vv_explain(context, "%s: %s", vv_quote_name(name).text, context->message);
     else if (status != VIVACE_OK && status != VIVACE_CANCELLED)

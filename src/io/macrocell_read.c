@@ -158,9 +158,10 @@ static vivace_status make_room(parser *p) {
         return VIVACE_OK;
     size_t capacity = p->capacity + p->capacity / 2 + 1024;
     if (p->end > VV_FREE_NODES + vv_source_stored(&p->reader->source))
-        return VV_FAIL(p->reader->context, VIVACE_TOO_LARGE,
-                       "the file passes the limit of %d nodes plus one for each of its bytes",
-                       VV_FREE_NODES);
+        return VV_FAIL(
+            p->reader->context, VIVACE_TOO_LARGE,
+            "the file passes the limit of %d nodes plus one for each of its bytes" VV_UNPACK_FIRST,
+            VV_FREE_NODES);
     square *squares = vv_enlarge(p->reader->context, p->squares, capacity, sizeof *squares);
     if (!squares)
         return VIVACE_NO_MEMORY;

@@ -152,7 +152,7 @@ static vivace_status read_byte(parser *p, int byte) {
 static vivace_status read_cells(parser *p) {
     vv_text *text = &p->reader->source.text;
     VV_TRY(begin(p));
-    for (;; text->at++) {
+    for (;; text->at++, p->reader->pieces++) {
         if (vv_text_size(*text) < 2 || *text->at <= ' ' || *text->at > '~')
             VV_TRY(vv_reader_skip_blanks(p->reader));
         if (vv_text_is_empty(*text) || vv_is_line_end(*text->at) || vv_text_take(text, "[/code]"))
@@ -164,7 +164,7 @@ static vivace_status read_cells(parser *p) {
 static vivace_status read_line(parser *p, vv_text line) {
     vv_reader *reader = p->reader;
     vv_text *text = &reader->source.text;
-    if (vv_text_take(text, "[/code]"))
+    if (vv_take_marks(text, "[/code]"))
         return VIVACE_OK;
     if (*line.at != '#')
         return vv_reader_unexpected(reader, "every line of an MCell file starts with #");

@@ -6,6 +6,7 @@
 static const struct { const char *rle, *label; } KINDS[] = {{"#N ", "Name:"}, {"#O ", "Author:"}};
 
 static vivace_status read_generation(vv_reader *reader, vv_text text) {
+    VV_TRY(vv_reader_count_setting(reader));
     VV_TRY(vv_reader_parse_int(reader, text, &reader->pattern->generation));
     if (reader->pattern->generation.size < 0)
         return VV_REFUSE(reader, "the generation %s is negative", vv_quote(text).text);
@@ -70,13 +71,25 @@ static vivace_status read_block(vv_reader *reader, vv_text text, bool *understoo
     return VIVACE_OK;
 }
 
-/* For marks that people also use for remarks and positions. Any word could name a rule file. */
-static bool looks_like_rule(vv_reader *reader, vv_text text, bool or_any_name) {
-    vv_rule rule;
-    vv_text word = vv_text_take_until(&(vv_text){text.at, text.end}, " \t");
-    return (word.end == text.end && memchr(word.at, '/', vv_text_size(word))) ||
-           (vv_rule_parse(reader->context, text.at, vv_text_size(text), &rule) == VIVACE_OK &&
-            (or_any_name || rule.family != VV_TREE || vv_rule_file_built_in(vv_rule_name(&rule))));
+/* For marks that people also use for remarks and positions. A word with a slash is never a mere
+ * remark, as the cells would then silently run as Life; after a label such as "Rule:", neither is
+ * a sentence with one. Any word could name a rule file. */
+static vivace_status read_possible_rule(vv_reader *reader, vv_text text, bool labelled,
+                                        bool *understood) {
+    static const char *const NO_RULES[] = {"unknown", "none", "n/a", "default", "standard"};
+    text = vv_text_trim(text);
+    bool one_word = !vv_has_any(text, " \t");
+    *understood = vv_has_any(text, "/") && (one_word || (labelled && vv_has_any(text, "2345678")));
+    if (!*understood) {
+        vv_rule rule;
+        VV_TRY(vv_reader_count_setting(reader));
+        *understood = vv_reader_parse_rule(reader, text, &rule) == VIVACE_OK &&
+                      (rule.family != VV_TREE || (labelled && one_word) ||
+                       vv_rule_file_built_in(vv_rule_name(&rule)));
+    }
+    for (size_t i = 0; i < VV_COUNT(NO_RULES); i++)
+        *understood &= !vv_text_is(text, NO_RULES[i]);
+    return *understood ? vv_reader_set_rule(reader, text) : VIVACE_OK;
 }
 
 static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *understood) {
@@ -94,14 +107,16 @@ static vivace_status read_hash_directive(vv_reader *reader, vv_text line, bool *
         reader->life |= vv_text_is_empty(line); /* in Xlife, a list of cells follows */
         if (vv_text_is_empty(line) || is_pair(line, pair))
             return VIVACE_OK;
-        *understood = reader->life || looks_like_rule(reader, line, false);
-        return *understood ? vv_reader_set_rule(reader, line) : VIVACE_OK;
+        return reader->life ? vv_reader_set_rule(reader, line)
+                            : read_possible_rule(reader, line, false, understood);
     }
     if (vv_text_take(&line, "#Life")) {
         *understood = vv_text_is_empty(line) || vv_text_first(vv_text_trim(line)) == '1';
         reader->life |= *understood;
     } else if (take_mark(&line, "#N")) {
-        *understood = vv_text_is_empty(line); /* "normal rules", which are the default */
+        *understood = reader->life && vv_text_is_empty(line); /* "normal rules" */
+        if (*understood && reader->rule_line != 0)
+            return vv_reader_set_rule(reader, vv_text_of("B3/S23"));
     } else {
         reader->includes |= take_mark(&line, "#I");
         *understood = false;
@@ -120,17 +135,16 @@ static vivace_status read_macrocell_directive(vv_reader *reader, vv_text line, b
     if (take_mark(&line, "#R"))
         return vv_text_is_empty(line) || is_pair(line, pair) ? VIVACE_OK
                                                              : vv_reader_set_rule(reader, line);
-    *understood = vv_text_take(&line, "#R") && looks_like_rule(reader, vv_text_trim(line), false);
-    return *understood ? vv_reader_set_rule(reader, vv_text_trim(line)) : VIVACE_OK;
+    *understood = vv_text_take(&line, "#R");
+    return *understood ? read_possible_rule(reader, line, false, understood) : VIVACE_OK;
 }
 
 static vivace_status read_bang_directive(vv_reader *reader, vv_text line, bool *understood) {
     reader->plaintext = true;
     if (!reader->begun && take_mark(&line, "!CXRLE"))
         return read_place(reader, line);
-    *understood =
-        vv_text_take(&line, "!Rule:") && looks_like_rule(reader, vv_text_trim(line), true);
-    return *understood ? vv_reader_set_rule(reader, line) : VIVACE_OK;
+    *understood = vv_text_take(&line, "!Rule:");
+    return *understood ? read_possible_rule(reader, line, true, understood) : VIVACE_OK;
 }
 
 vivace_status vv_read_remark(vv_reader *reader) {

@@ -62,7 +62,7 @@ vivace_status vv_read_picture_row(vv_reader *reader, vv_picture_style style) {
         vv_text_take_any(text, "\t\xEF\xBB\xBF"); /* tabs and a byte-order mark are no cells */
     else
         VV_TRY(vv_reader_skip_blanks(reader));
-    for (;;) {
+    for (;; reader->pieces++) {
         VV_TRY(vv_reader_want(reader, 2));
         int byte = vv_text_first(*text);
         if (byte > 0 && SHOWN[byte])
@@ -81,13 +81,6 @@ vivace_status vv_read_picture_row(vv_reader *reader, vv_picture_style style) {
     return vv_reader_unexpected(reader, SHOWN[next]
                                             ? "the blank before it may or may not be a cell"
                                             : "a row has . for dead cells and O or * for live");
-}
-
-/* Moves the cells to the middle of the grid, where an RLE file would have them. */
-static vivace_status centre(vv_reader *reader) {
-    vv_rect bounds = vv_blocks_bounds(&reader->pattern->cells.blocks);
-    return vv_reader_shift(reader, (vv_point){-bounds.left - (bounds.right - bounds.left) / 2,
-                                              -bounds.top - (bounds.bottom - bounds.top) / 2});
 }
 
 static vivace_status read_line(vv_reader *reader, vv_picture_style style) {
@@ -129,8 +122,7 @@ vivace_status vv_read_plaintext(vv_reader *reader) {
     VV_TRY(vv_reader_begin(reader, corner, reader->positioned));
     while (!vv_text_is_empty(*text) || !reader->source.ended)
         VV_TRY(read_line(reader, style));
-    bool floating = !reader->positioned && reader->pattern->rule.grid.topology != VV_OPEN;
-    return floating ? centre(reader) : VIVACE_OK;
+    return reader->positioned ? VIVACE_OK : vv_reader_centre(reader);
 }
 
 /* ---- Writing ---- */

@@ -18,10 +18,22 @@ vivace_status vv_reader_fill(vv_reader *reader, size_t size) {
     if (source->produced - reader->drawn_bytes > VV_MAX_IDLE_TEXT ||
         source->lines - reader->drawn_lines > VV_MAX_IDLE_LINES)
         return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
-                       "the file passes the limit of %d MiB or %d lines without a live cell",
+                       "the file passes the limit of %d MiB or %d lines without a new live cell",
                        VV_MAX_IDLE_TEXT >> 20, VV_MAX_IDLE_LINES);
-    reader->canvas.max_blocks = VV_FREE_BLOCKS + vv_source_stored(source);
+    uint64_t stored = reader->canvas.stored = vv_source_stored(source);
+    if (reader->pieces + source->lines > VV_FREE_PIECES + stored * VV_PIECES_PER_BYTE)
+        return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
+                       "the gzip data passes the limit of %d lines and runs plus %d for each of "
+                       "its bytes" VV_UNPACK_FIRST,
+                       VV_FREE_PIECES, VV_PIECES_PER_BYTE);
     return VIVACE_OK;
+}
+
+bool vv_take_marks(vv_text *text, const char *mark) {
+    const char *start = text->at;
+    for (vv_text rest = *text; vv_text_take(&rest, mark); vv_text_skip_blanks(&rest))
+        *text = rest;
+    return text->at != start;
 }
 
 vv_text vv_first_line(vv_text text) {
@@ -127,9 +139,37 @@ vivace_status vv_reader_unexpected(vv_reader *reader, const char *expected) {
     return VV_REFUSE(reader, "unexpected %s: %s", vv_quote(line).text, expected);
 }
 
+vivace_status vv_reader_count_setting(vv_reader *reader) {
+    if (++reader->settings <= VV_MAX_SETTINGS)
+        return VIVACE_OK;
+    return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
+                   "the file passes the limit of %d lines that give a rule or a generation",
+                   VV_MAX_SETTINGS);
+}
+
+/* A digit could belong to the rule or its grid, so a remark has none. */
+static vv_text without_remark(vv_text text) {
+    const char *end = text.end;
+    for (const char *at = text.end; at-- > text.at && !vv_is_digit(*at);)
+        if (text.end - at > 3 && vv_is_blank(at[0]) &&
+            (at[1] == '(' || at[1] == '[' ||
+             (vv_is_letter(at[1]) && vv_is_letter(at[2]) && vv_is_letter(at[3]))))
+            end = at;
+    return (vv_text){text.at, end};
+}
+
+vivace_status vv_reader_parse_rule(vv_reader *reader, vv_text text, vv_rule *rule) {
+    vivace_status status = vv_rule_parse(reader->context, text.at, vv_text_size(text), rule);
+    vv_text bare = without_remark(text);
+    if (status != VIVACE_BAD_INPUT || bare.end == text.end)
+        return status;
+    return vv_rule_parse(reader->context, bare.at, vv_text_size(bare), rule);
+}
+
 vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule) {
+    VV_TRY(vv_reader_count_setting(reader));
     vv_rule parsed;
-    vivace_status status = vv_rule_parse(reader->context, rule.at, vv_text_size(rule), &parsed);
+    vivace_status status = vv_reader_parse_rule(reader, rule, &parsed);
     if (reader->rule_fixed) {
         if (!reader->begun && reader->rule_line == 0)
             reader->own_states = status == VIVACE_OK ? parsed.states : VV_MAX_STATES;
@@ -228,7 +268,7 @@ static vivace_status locate_far(vv_reader *reader, vv_text text, vivace_int *ori
     }
     vivace_int_subtract(&world, &world, origin);
     if (!vv_int_get_wide(&world, coordinate) || *coordinate < -VV_REACH || *coordinate > VV_REACH)
-        return vv_refuse_cell(reader->context, VV_IN_REACH, 0, 0);
+        return vv_refuse_reach(reader->context);
     return VIVACE_OK;
 }
 
@@ -259,13 +299,13 @@ vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid) 
     pattern->cells.blocks = vv_blocks_empty(reader->context, known ? pattern->rule.states : 2);
     canvas->context = reader->context;
     canvas->blocks = &pattern->cells.blocks;
-    canvas->allowed = VV_IN_REACH;
+    canvas->allowed = VV_WITHIN_REACH;
     if (on_grid && pattern->rule.grid.topology != VV_OPEN) {
-        canvas->allowed = vv_grid_rect(pattern->rule.grid);
+        canvas->allowed = vv_rect_meet(canvas->allowed, vv_grid_rect(pattern->rule.grid));
         canvas->drain = reader->drain;
         canvas->rule = &pattern->rule;
     }
-    canvas->max_blocks = VV_FREE_BLOCKS + vv_source_stored(&reader->source);
+    canvas->stored = vv_source_stored(&reader->source);
     reader->begun = true;
     reader->corner = corner;
     return vv_canvas_move(canvas, corner.x, corner.y);
@@ -284,4 +324,12 @@ vivace_status vv_reader_shift(vv_reader *reader, vv_point offset) {
     }
     vv_blocks_release(&drawn);
     return status;
+}
+
+vivace_status vv_reader_centre(vv_reader *reader) {
+    if (reader->pattern->rule.grid.topology == VV_OPEN)
+        return VIVACE_OK;
+    vv_rect bounds = vv_blocks_bounds(&reader->pattern->cells.blocks);
+    return vv_reader_shift(reader, (vv_point){-bounds.left - (bounds.right - bounds.left) / 2,
+                                              -bounds.top - (bounds.bottom - bounds.top) / 2});
 }

@@ -29,7 +29,9 @@ typedef struct vv_reader {
     vv_drain_fn *drain;
     vv_buffer comments;                /* which the pattern gets in the end */
     uint64_t blamed_line;              /* for a failure, in place of the source's; or 0 */
-    uint64_t drawn_bytes, drawn_lines; /* the source's, when a live cell was last seen */
+    uint64_t drawn_bytes, drawn_lines; /* the source's, when a new live cell was last seen */
+    uint64_t pieces;                   /* of lines, that have been read one at a time */
+    unsigned settings;                 /* rules and generations that have been read */
 
     vv_rule_places places;
     vv_buffer rule_file; /* that the pattern embeds */
@@ -73,8 +75,16 @@ static inline bool vv_is_line_end(int byte) {
     return byte == '\n' || byte == '\r';
 }
 
+static inline bool vv_has_any(vv_text text, const char *set) {
+    vv_text_take_until(&text, set);
+    return !vv_text_is_empty(text);
+}
+
 /* The text up to its first line end. */
 vv_text vv_first_line(vv_text text);
+
+/* Takes a forum's mark, such as "[code]", as often as it stands there. */
+bool vv_take_marks(vv_text *text, const char *mark);
 
 /* The rest of the line, or at least VV_LOOKAHEAD bytes of it, without taking it. */
 vivace_status vv_reader_peek(vv_reader *reader, vv_text *line);
@@ -99,6 +109,12 @@ vivace_status vv_refuse_comments(vv_context *context);
 
 /* Refuses the text that comes next. `expected` says what belongs there. */
 vivace_status vv_reader_unexpected(vv_reader *reader, const char *expected);
+
+/* Counts a rule or generation that is about to be read, or refuses it. */
+vivace_status vv_reader_count_setting(vv_reader *reader);
+
+/* Reads a rule that may have a remark after it, as in "B3/S23 (Life)". */
+vivace_status vv_reader_parse_rule(vv_reader *reader, vv_text text, vv_rule *rule);
 
 /* Takes a rule that the file names. */
 vivace_status vv_reader_set_rule(vv_reader *reader, vv_text rule);
@@ -137,3 +153,6 @@ vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid);
 
 /* Moves the cells, after the last has been drawn. */
 vivace_status vv_reader_shift(vv_reader *reader, vv_point offset);
+
+/* Moves them to the middle of the grid, if that is bounded, where an RLE file would have them. */
+vivace_status vv_reader_centre(vv_reader *reader);

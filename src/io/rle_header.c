@@ -19,11 +19,6 @@ static bool take_key(vv_text *text, vv_text *key) {
     return true;
 }
 
-static bool has_any(vv_text text, const char *set) {
-    vv_text_take_until(&text, set);
-    return !vv_text_is_empty(text);
-}
-
 bool vv_is_rle_header(vv_text line) {
     vv_text key;
     return take_key(&line, &key) &&
@@ -41,19 +36,19 @@ bool vv_is_rle_data(vv_text text) {
     } while (text.at != runs.end);
     int next = vv_text_first(text);
     /* Dots and x alone could be a picture, with a comment after it. */
-    bool closed = next == '!' && !vv_is_line_end(text.at[-1]) && !has_any(runs, ".xyz");
-    if (!has_any(runs, "boA"))
-        return has_any(runs, "$") && next == '!';
-    if (has_any(runs, "$") && has_any(runs, "0123456789"))
+    bool closed = next == '!' && !vv_is_line_end(text.at[-1]) && !vv_has_any(runs, ".xyz");
+    if (!vv_has_any(runs, "boA"))
+        return vv_has_any(runs, "$") && next == '!';
+    if (vv_has_any(runs, "$") && vv_has_any(runs, "0123456789"))
         return true; /* even with a mistake further on, which the reader can then point to */
-    return closed || ((next == '!' || next == '#' || next < 0) && has_any(runs, "$0123456789"));
+    return closed || ((next == '!' || next == '#' || next < 0) && vv_has_any(runs, "$0123456789"));
 }
 
 bool vv_is_rle_of_states(vv_text text) {
     vv_text runs = vv_text_take_any(&text, "0123456789.$ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy");
     /* O and X alone could be a picture, with a comment after it. */
-    return has_any(runs, "$") ||
-           (vv_text_first(text) == '!' && has_any(runs, "123456789ABCDEFGHIJKLMNPQRSTUVW"));
+    return vv_has_any(runs, "$") ||
+           (vv_text_first(text) == '!' && vv_has_any(runs, "123456789ABCDEFGHIJKLMNPQRSTUVW"));
 }
 
 /* Whether a value ends before this text, which follows a blank or a comma. */
@@ -64,9 +59,9 @@ static bool ends_value(vv_text text) {
         return true;
     vv_text runs = vv_text_take_any(&text, RUN_BYTES);
     int next = vv_text_first(text);
-    return next == '!' || has_any(runs, "$") ||
+    return next == '!' || vv_has_any(runs, "$") ||
            ((next < 0 || vv_is_blank(next)) &&
-            (has_any(runs, "o") || vv_text_take_last(&runs, "b")));
+            (vv_has_any(runs, "o") || vv_text_take_last(&runs, "b")));
 }
 
 static void skip_separators(vv_text *text) {
@@ -110,31 +105,18 @@ static vivace_status read_side(vv_reader *reader, vv_text *line, vv_wide *side) 
     return VIVACE_OK;
 }
 
-/* Drops a remark, as in "B3/S23 (Life)", from text that is no rule with it. A digit could belong
- * to the rule or its grid, so a remark has none. */
-static vv_text without_remark(vv_context *context, vv_text text) {
-    vv_rule rule;
-    if (vv_rule_parse(context, text.at, vv_text_size(text), &rule) != VIVACE_BAD_INPUT)
-        return text;
-    for (const char *at = text.at; text.end - at > 3; at++)
-        if (vv_is_blank(at[0]) &&
-            (at[1] == '(' || at[1] == '[' ||
-             (vv_is_letter(at[1]) && vv_is_letter(at[2]) && vv_is_letter(at[3]))))
-            return has_any((vv_text){at, text.end}, "0123456789") ? text : (vv_text){text.at, at};
-    return text;
-}
-
 static vivace_status read_rule(vv_reader *reader, vv_text rule, bool *named) {
     if (vv_text_take(&rule, "\""))
         vv_text_take_last(&rule, "\"");
     *named |= !vv_text_is_empty(rule);
     if (vv_text_is_empty(rule))
         return VIVACE_OK;
-    return vv_reader_set_rule(reader, without_remark(reader->context, rule));
+    return vv_reader_set_rule(reader, rule);
 }
 
 static vivace_status read_fields(vv_reader *reader, vv_text *line, vv_point *size, bool *named) {
     for (vv_text key; take_key(line, &key); skip_separators(line)) {
+        reader->pieces++;
         if (vv_text_is(key, "x") || vv_text_is(key, "y"))
             VV_TRY(read_side(reader, line, vv_text_is(key, "x") ? &size->x : &size->y));
         else if (vv_text_is(key, "rule"))

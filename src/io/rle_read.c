@@ -212,6 +212,7 @@ static vivace_status read_runs(vv_reader *reader) {
         }
         VV_TRY(vv_reader_want(reader, CHUNK));
         VV_TRY(read_token(&p));
+        reader->pieces++;
     }
     return vv_canvas_flush(canvas);
 }

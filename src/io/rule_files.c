@@ -141,7 +141,8 @@ static vivace_status refuse_missing(vv_context *context, vv_rule_places places, 
     if (places.pattern)
         vv_explain(context, "%s beside %s", context->message, vv_quote_name(places.pattern).text);
     if (!places.folder)
-        vv_explain(context, "%s; name a folder of rule files with --rules", context->message);
+        vv_explain(context, "%s; name a folder of rule files with --rules, or another rule with -r",
+                   context->message);
     return VIVACE_BAD_INPUT;
 }
 

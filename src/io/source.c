@@ -50,7 +50,8 @@ static const char GZIP_MARK[] = "\x1F\x8B";
 
 /* Another member may follow, as after `cat a.gz b.gz`. Padding is ignored, as gzip does. */
 static vivace_status end_member(vv_source *source) {
-    VV_TRY(refill(source->inner, 2));
+    if (vv_text_size(source->inner->text) < 2)
+        VV_TRY(refill(source->inner, 2));
     source->ended = !starts_with(source->inner, GZIP_MARK);
     inflateReset(source->gzip);
     return VIVACE_OK;
@@ -61,11 +62,11 @@ static vivace_status produce_inflated(vv_source *source, char *to, size_t *size)
     z_stream *gzip = source->gzip;
     if (vv_text_is_empty(inner->text))
         VV_TRY(refill(inner, 1));
-    if (source->produced > VV_FREE_GZIP_TEXT + inner->produced * VV_MAX_GZIP_RATIO)
-        return VV_FAIL(source->context, VIVACE_TOO_LARGE,
-                       "the gzip data passes the limit of %d MiB plus %d times its size; "
-                       "unpack the file first if you trust it",
-                       VV_FREE_GZIP_TEXT >> 20, VV_MAX_GZIP_RATIO);
+    if (source->produced > VV_FREE_GZIP_TEXT + inner->produced * VV_GZIP_TEXT_PER_BYTE)
+        return VV_FAIL(
+            source->context, VIVACE_TOO_LARGE,
+            "the gzip data passes the limit of %d MiB plus %d times its size" VV_UNPACK_FIRST,
+            VV_FREE_GZIP_TEXT >> 20, VV_GZIP_TEXT_PER_BYTE);
     gzip->next_in = (const Bytef *)inner->text.at;
     gzip->avail_in = (uInt)vv_text_size(inner->text);
     gzip->next_out = (Bytef *)to;
@@ -144,6 +145,9 @@ vivace_status vv_source_open(vv_source *source, vv_context *context, vv_input in
     VV_TRY(refill(source, 2));
     if (starts_with(source, GZIP_MARK))
         VV_TRY(add_gzip(source));
+    if (starts_with(source, GZIP_MARK))
+        return VV_FAIL(context, VIVACE_BAD_INPUT,
+                       "the file is gzip inside gzip, and the limit is one layer" VV_UNPACK_FIRST);
     if (starts_with(source, "\xFF\xFE") || starts_with(source, "\xFE\xFF"))
         VV_TRY(add_utf16(source));
     return VIVACE_OK;

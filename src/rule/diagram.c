@@ -4,16 +4,20 @@
 
 #include "base/memory.h"
 
-/* docs/rule-files.md states these. A step is an entry, and a look-up takes as long as many. */
-enum { MAX_ENTRIES_BITS = 26, MAX_STEPS_BITS = 29, STEPS_PER_LOOKUP = 32 };
+/* A step is an entry, and a look-up takes as long as many. The free steps take a few tenths of a
+ * second, and are enough for any @TREE that fits a rule file. */
+enum { MAX_ENTRIES = 1 << 26, FREE_STEPS = 1 << 27, STEPS_PER_LOOKUP = 32, NODES_PER_CHAIN = 48 };
 
 enum { LEVEL_BITS = 8 };
 
-vv_diagram vv_diagram_empty(vv_context *context, unsigned states, unsigned neighbours) {
+vv_diagram vv_diagram_empty(vv_context *context, unsigned states, unsigned neighbours,
+                            uint64_t chains) {
     return (vv_diagram){.nodes = {.context = context, .item_size = (states + 1) * sizeof(uint32_t)},
                         .overlays = {.context = context, .item_size = sizeof(uint32_t)},
                         .states = states,
-                        .levels = neighbours + 1};
+                        .levels = neighbours + 1,
+                        .max_steps =
+                            FREE_STEPS + chains * NODES_PER_CHAIN * (states + STEPS_PER_LOOKUP)};
 }
 
 void vv_diagram_release(vv_diagram *diagram) {
@@ -38,13 +42,9 @@ static bool spend(vv_diagram *diagram, unsigned steps) {
     diagram->steps += steps;
     if (diagram->status != VIVACE_OK)
         return false;
-    if (diagram->steps >> MAX_STEPS_BITS ||
-        (uint64_t)diagram->nodes.count * diagram->states >> MAX_ENTRIES_BITS)
-        diagram->status =
-            VV_FAIL(context, VIVACE_TOO_LARGE,
-                    "the rule is too complex: building its tree passes the limit of 2^%d entries "
-                    "or 2^%d steps",
-                    MAX_ENTRIES_BITS, MAX_STEPS_BITS);
+    if (diagram->steps > diagram->max_steps ||
+        (uint64_t)diagram->nodes.count * diagram->states > MAX_ENTRIES)
+        diagram->status = VV_FAIL(context, VIVACE_TOO_LARGE, "the rule's tree is too large");
     else
         diagram->status = vv_poll(context);
     return diagram->status == VIVACE_OK;

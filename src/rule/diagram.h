@@ -15,12 +15,14 @@ typedef struct vv_diagram {
     vv_directory nodes;    /* the entries, and then whether every neighbourhood has an outcome */
     vv_directory overlays; /* results, by the pair of ids */
     unsigned states, levels;
-    uint64_t steps;
+    uint64_t steps, max_steps;
     vivace_status status;
 } vv_diagram;
 
-/* Allocates nothing. */
-vv_diagram vv_diagram_empty(vv_context *context, unsigned states, unsigned neighbours);
+/* Allocates nothing. It fails with VIVACE_TOO_LARGE once its work is out of all proportion to the
+ * number of chains that are to come. */
+vv_diagram vv_diagram_empty(vv_context *context, unsigned states, unsigned neighbours,
+                            uint64_t chains);
 void vv_diagram_release(vv_diagram *diagram);
 
 uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *entries);

@@ -269,8 +269,8 @@ static vivace_status read_fields(parser *p) {
     if (!take_field(p, "C"))
         return expected(p, "\",C\"");
     VV_TRY(read_number(p, &number));
-    if (number > 256)
-        return REFUSE(p, "the number of states must be at most 256");
+    if (number > VV_MAX_STATES)
+        return REFUSE(p, "the number of states must be at most %d", VV_MAX_STATES);
     range->states = (unsigned)VV_MAX(number, 2);
     range->hrot = !take_field(p, "M");
     if (!range->hrot) {

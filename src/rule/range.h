@@ -26,7 +26,7 @@ typedef struct vv_range {
     size_t digit_count;
     uint8_t digits[VV_MAX_RULE_TEXT]; /* of @ or W */
     bool weighs_states;
-    uint8_t multipliers[256];
+    uint8_t multipliers[VV_MAX_STATES];
 
     int own;
     int32_t positive, negative; /* the sums of the weights of each sign */

@@ -9,7 +9,7 @@
 #include "rule/names.h"
 #include "rule/range.h"
 
-enum { MAX_STATES = 256, MAX_FILE_NAME = 240 };
+enum { MAX_FILE_NAME = 240 };
 
 /* ---- Two states, and Generations ---- */
 
@@ -34,7 +34,7 @@ static vivace_status set_map(const vv_parser *p, const vv_map *map, unsigned nei
 static vivace_status read_states(const vv_parser *p, vv_text *text, vv_rule *rule) {
     uint64_t states = 0;
     vv_take_mark(text, "cg");
-    if (!vv_text_take_number(text, &states) || states < 2 || states > MAX_STATES)
+    if (!vv_text_take_number(text, &states) || states < 2 || states > VV_MAX_STATES)
         return vv_malformed(p, "the number of states must be from 2 to 256");
     if (rule->family != VV_BINARY)
         return vv_malformed(p, "it gives the number of states in two ways");
@@ -203,7 +203,7 @@ static vivace_status read_rule(const vv_parser *p, vv_text text, vv_rule *rule) 
         memcpy(rule->common_name, text.at, vv_text_size(text));
     if (status == VIVACE_OK || !is_file_name(text))
         return status;
-    *rule = (vv_rule){.family = VV_TREE, .states = MAX_STATES, .grid = rule->grid};
+    *rule = (vv_rule){.family = VV_TREE, .states = VV_MAX_STATES, .grid = rule->grid};
     memcpy(rule->text, text.at, vv_text_size(text));
     return VIVACE_OK;
 }

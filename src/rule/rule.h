@@ -4,7 +4,7 @@
 
 #include "rule/grid.h"
 
-enum { VV_MAX_RULE_TEXT = 2000, VV_MAX_COMMON_NAME = 40 };
+enum { VV_MAX_STATES = 256, VV_MAX_RULE_TEXT = 2000, VV_MAX_COMMON_NAME = 40 };
 
 typedef enum vv_family {
     VV_BINARY, /* two states, and `maps` is all there is */

@@ -38,3 +38,6 @@ vivace_status vv_section_check_state(vv_section *section, vv_text word, uint64_t
 /* The bodies of @TABLE and @TREE. */
 vivace_status vv_read_table(vv_section *section, vv_rule_tree *tree);
 vivace_status vv_read_listed_tree(vv_section *section, vv_rule_tree *tree);
+
+/* What vv_read_table() falls back on, for a table whose transitions it has counted. */
+vivace_status vv_read_table_as_sieve(vv_section *section, vv_rule_tree *tree);

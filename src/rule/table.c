@@ -5,7 +5,7 @@
 #include "rule/section.h"
 #include "rule/transitions.h"
 
-/* docs/rule-files.md states these. */
+/* docs/limits.md states these. */
 enum { MAX_VARIABLES = 1 << 16, MAX_TRANSITIONS = 1 << 20 };
 
 enum { MAX_STATES_WITHOUT_COMMAS = 10 };
@@ -22,6 +22,8 @@ typedef struct table {
     unsigned states;
     vv_text symmetry; /* which may come before the neighbourhood */
     vv_directory variables;
+    bool counting;   /* the transitions, without adding them */
+    uint64_t chains; /* that they come to */
     vv_transitions transitions;
 } table;
 
@@ -162,6 +164,18 @@ static entry resolve(entry given, const binding *bindings, unsigned bound) {
                                                         : given;
 }
 
+static vivace_status count_chains(table *t, const binding *bindings, unsigned bound) {
+    uint64_t chains = vv_symmetry_size(t->transitions.symmetry);
+    for (unsigned i = 0; i < bound; i++)
+        chains *= bindings[i].variable->count;
+    if ((t->chains += chains) <= MAX_TRANSITIONS)
+        return VIVACE_OK;
+    return VV_FAIL(t->section->context, VIVACE_TOO_LARGE,
+                   "with its symmetries and repeated variables written out, the table passes "
+                   "the limit of %d transitions",
+                   MAX_TRANSITIONS);
+}
+
 static vivace_status read_transition(table *t, vv_text line) {
     unsigned inputs = t->transitions.neighbourhood->ring + 1;
     entry entries[VV_MAX_INPUTS + 1] = {0};
@@ -173,14 +187,8 @@ static vivace_status read_transition(table *t, vv_text line) {
         return VV_BAD_LINE(t->section,
                            "the new state %s is a variable that is not among the inputs",
                            vv_quote(loose->name).text);
-    uint64_t expansion = vv_symmetry_size(t->transitions.symmetry);
-    for (unsigned i = 0; i < bound; i++)
-        expansion *= bindings[i].variable->count;
-    if (t->transitions.added + expansion > MAX_TRANSITIONS)
-        return VV_FAIL(t->section->context, VIVACE_TOO_LARGE,
-                       "with its symmetries and repeated variables written out, the table passes "
-                       "the limit of %d transitions",
-                       MAX_TRANSITIONS);
+    if (t->counting)
+        return count_chains(t, bindings, bound);
     do {
         vv_state_set sets[VV_MAX_INPUTS] = {0};
         for (unsigned i = 0; i < inputs; i++) {
@@ -230,7 +238,7 @@ static vivace_status begin(table *t) {
                                                          : "symmetries:");
     if (transitions->diagram.states == 0)
         transitions->diagram = vv_diagram_empty(t->section->context, t->states,
-                                                transitions->neighbourhood->neighbours);
+                                                transitions->neighbourhood->neighbours, t->chains);
     return VIVACE_OK;
 }
 
@@ -246,14 +254,38 @@ static vivace_status read_lines(table *t, vv_rule_tree *tree) {
                                                           : read_transition(t, line));
     }
     VV_TRY(begin(t));
-    return vv_transitions_finish(&t->transitions, tree);
+    return t->counting ? VIVACE_OK : vv_transitions_finish(&t->transitions, tree);
 }
 
-vivace_status vv_read_table(vv_section *section, vv_rule_tree *tree) {
+typedef enum pass { COUNT, MAKE_TREE, MAKE_SIEVE } pass;
+
+static vivace_status read_once(vv_section *section, pass kind, uint64_t *chains,
+                               vv_rule_tree *tree) {
     table t = {.section = section,
-               .variables = {.context = section->context, .item_size = sizeof(variable)}};
+               .variables = {.context = section->context, .item_size = sizeof(variable)},
+               .counting = kind == COUNT,
+               .chains = *chains,
+               .transitions.sieve = kind == MAKE_SIEVE ? tree : NULL};
     vivace_status status = read_lines(&t, tree);
     vv_directory_release(&t.variables);
     vv_transitions_release(&t.transitions);
+    *chains = t.chains;
     return status;
+}
+
+vivace_status vv_read_table_as_sieve(vv_section *section, vv_rule_tree *tree) {
+    return read_once(section, MAKE_SIEVE, &(uint64_t){0}, tree);
+}
+
+/* Counting first finds any mistake or excess at once, and tells how much work a tree deserves. */
+vivace_status vv_read_table(vv_section *section, vv_rule_tree *tree) {
+    vv_section start = *section;
+    uint64_t chains = 0;
+    VV_TRY(read_once(section, COUNT, &chains, tree));
+    *section = start;
+    vivace_status status = read_once(section, MAKE_TREE, &chains, tree);
+    if (status != VIVACE_TOO_LARGE)
+        return status;
+    *section = start;
+    return vv_read_table_as_sieve(section, tree);
 }

@@ -30,15 +30,17 @@ vivace_status vv_symmetry_named(vv_context *context, const vv_neighbourhood *nei
 /* The chains that a transition becomes; one under `permute`, whose orders are never listed. */
 unsigned vv_symmetry_size(const vv_symmetry *symmetry);
 
-/* Laying each transition under all before it would go over the whole diagram each time. They are
- * merged in pairs instead, as in a binary counter: `runs[n]` has 2^n of them if `count` has bit n.
- * A stretch of narrow ones goes through a trie, and counts as one. */
+/* Transitions on their way into a tree, or into a sieve.
+ *
+ * Laying each under all before it would go over the whole diagram each time. They are merged in
+ * pairs instead, as in a binary counter: `runs[n]` has 2^n of them if `count` has bit n. A stretch
+ * of narrow ones goes through a trie, and counts as one. */
 typedef struct vv_transitions {
-    vv_diagram diagram;
     vv_trie latest; /* those after the runs */
-    uint32_t added; /* with their symmetries written out */
     const vv_neighbourhood *neighbourhood;
     const vv_symmetry *symmetry;
+    vv_diagram diagram;
+    vv_rule_tree *sieve; /* NULL, or gets them in place of the diagram */
     uint32_t count;
     uint32_t runs[32];
 } vv_transitions;
@@ -49,4 +51,5 @@ vivace_status vv_transitions_add(vv_transitions *transitions, const vv_state_set
 
 void vv_transitions_release(vv_transitions *transitions);
 
+/* Gives the tree its shape and entries. */
 vivace_status vv_transitions_finish(vv_transitions *transitions, vv_rule_tree *tree);

@@ -3,12 +3,15 @@
  * A node is `states` consecutive entries, one for each state of the cell that its level looks at.
  * An entry is the index of the next node's first entry or, at the last level, the new state. The
  * levels look at NW NE SW SE N W E S C, as in Golly's @TREE, or with four neighbours at the last
- * five of those. Equal nodes are stored once. A dead cell among dead cells stays dead. */
+ * five of those. Equal nodes are stored once. A dead cell among dead cells stays dead.
+ *
+ * A sieve (sieve.h) may stand in for the nodes. `root` is then its number of groups. */
 #pragma once
 
 #include "rule/rule.h"
+#include "rule/sieve.h"
 
-enum { VV_MAX_STATES = 256 };
+enum { VV_SIEVE = 0 }; /* in place of the neighbours */
 
 typedef struct vv_rule_colour {
     bool given;
@@ -17,7 +20,7 @@ typedef struct vv_rule_colour {
 
 typedef struct vv_rule_tree {
     unsigned states;
-    unsigned neighbours; /* 4 or 8 */
+    unsigned neighbours; /* 4, 8 or VV_SIEVE */
     uint32_t root;
     uint32_t size;     /* of the entries */
     uint32_t *entries; /* followed by zeros, so that no walk leaves them whatever its cells hold */
@@ -36,6 +39,8 @@ void vv_rule_tree_release(vv_context *context, vv_rule_tree *tree);
  * south `down` bytes. */
 VV_INLINE uint8_t vv_rule_tree_walk(const uint32_t *entries, uint32_t root, unsigned neighbours,
                                     const uint8_t *cells, size_t across, size_t down) {
+    if (neighbours == VV_SIEVE)
+        return vv_sieve_next(entries, root, cells, across, down);
     const uint8_t *middle = cells + down;
     const uint8_t *bottom = middle + down;
     uint32_t at = root;

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/apgcode.h"
 #include "base/memory.h"
 #include "engine/cluster/cluster.h"
+#include "io/apgcode.h"
 #include "io/formats.h"
 #include "io/notes.h"
 #include "io/rule_files.h"
@@ -48,27 +48,6 @@ static vivace_status load(vivace_universe *universe, vv_input input, const char 
     return context->member ? finish_dealing(universe, status) : status;
 }
 
-static vivace_status read_apgcode(vivace_universe *universe, vv_text code, const char *rule,
-                                  vv_pattern *pattern) {
-    vv_context *context = &universe->context;
-    if (rule)
-        VV_TRY(vv_rule_parse(context, rule, strlen(rule), &pattern->rule));
-    VV_TRY(vv_rule_load(context, (vv_rule_places){.folder = universe->rules_dir}, &pattern->rule));
-    VV_TRY(vv_cells_restate(&pattern->cells, pattern->rule.states));
-    VV_TRY(vv_apgcode_read(code, pattern->rule.states, &pattern->cells.blocks));
-    return vv_cells_put_on(&pattern->cells, pattern->rule.grid);
-}
-
-static vivace_status load_apgcode(vivace_universe *universe, vv_text code, const char *rule) {
-    vv_pattern pattern;
-    vv_pattern_init(&pattern, &universe->context);
-    vivace_status status = read_apgcode(universe, code, rule, &pattern);
-    if (status == VIVACE_OK)
-        vv_universe_adopt(universe, &pattern);
-    vv_pattern_release(&pattern);
-    return status;
-}
-
 vivace_status vivace_load_fd(vivace_universe *universe, int descriptor, const char *name,
                              const char *rule) {
     return load(universe, (vv_input){.descriptor = descriptor}, name ? name : "<input>", NULL,
@@ -78,7 +57,7 @@ vivace_status vivace_load_fd(vivace_universe *universe, int descriptor, const ch
 vivace_status vivace_load(vivace_universe *universe, const char *path, const char *rule) {
     vv_context *context = &universe->context;
     if (vv_is_apgcode(vv_text_of(path)) && access(path, F_OK) != 0)
-        return load_apgcode(universe, vv_text_of(path), rule);
+        return load(universe, (vv_input){.memory = vv_text_of(path)}, path, NULL, rule);
     int descriptor = -1;
     VV_TRY(vv_blame(context, path, vv_open(context, path, O_RDONLY, &descriptor)));
     vivace_status status = load(universe, (vv_input){.descriptor = descriptor}, path, path, rule);
@@ -89,11 +68,6 @@ vivace_status vivace_load(vivace_universe *universe, const char *path, const cha
 vivace_status vivace_load_memory(vivace_universe *universe, const void *data, size_t size,
                                  const char *rule) {
     const char *start = size > 0 ? data : "";
-    vv_text text = {start, start + size};
-    while (vv_text_take_last(&text, "\n") || vv_text_take_last(&text, "\r"))
-        continue;
-    if (vv_is_apgcode(vv_text_trim(text)))
-        return load_apgcode(universe, vv_text_trim(text), rule);
     return load(universe, (vv_input){.memory = {start, start + size}}, "<memory>", NULL, rule);
 }
 

@@ -9,6 +9,7 @@ GOLLY = "/usr/share/golly/Patterns/Life"
 
 def test_an_apgcode_is_a_pattern(vivace):
     assert vivace.json("run xq4_153 -n 8")["population"] == 5
+    assert vivace.json("run - -n 8", b"xq4_153\n")["population"] == 5
     found = vivace.json("identify xq4_153")
     assert (found["kind"], found["period"], found["name"]) == ("spaceship", 4, "glider")
     assert "holds no cells" in vivace.refusal(1, "identify zz_LINEAR")

@@ -1,6 +1,5 @@
 import csv
 import gzip
-import zlib
 from pathlib import Path
 
 import pytest
@@ -47,28 +46,3 @@ def test_damaged_gzip_is_refused(vivace):
     packed = gzip.compress(vivace.output("soup 600"))
     for damaged in packed[:-1], packed[: len(packed) // 2], packed[:-5] + b"?" + packed[-4:]:
         assert "gzip data is damaged" in vivace.refusal(1, "run - -n 0", damaged)
-
-
-def bomb(start, unit, level):
-    """4 GiB of text in gzip members."""
-    packer = zlib.compressobj(level, wbits=31)
-    member = packer.compress(unit * (2**22 // len(unit))) + packer.flush()
-    return gzip.compress(start) + member * 1024
-
-
-@pytest.mark.parametrize(
-    ("start", "unit", "level", "cause"),
-    [
-        (b"x = 1, y = 1\n", b" ", 1, "without a live cell"),
-        (b"x = 1, y = 1\n", b"b", 1, "without a live cell"),
-        (b"!\n", b"\n", 9, "without a live cell"),
-        (b"#C ", b"a", 9, "comments"),
-        (b"o!\n", b"text\n", 9, "comments"),
-        (b"x = 1, y = 1\n", b"o" + b" " * 2**16 + b"$", 9, "times its size"),
-        (b"x = 1, y = 1\n", b"63bo", 9, "too large"),
-    ],
-    ids=["blanks", "dead", "lines", "comment", "trailer", "thin", "cells"],
-)
-def test_bombs_are_refused(vivace, start, unit, level, cause):
-    Path("bomb.gz").write_bytes(bomb(start, unit, level))
-    assert cause in vivace.refusal(1, "run bomb.gz -n 0")

@@ -6,8 +6,7 @@ if(VIVACE_FUZZ)
   target_link_options(fuzz_checks INTERFACE -fsanitize=fuzzer)
   # Only code that looks at text steers the fuzzer: coverage of the engines would just slow it.
   file(GLOB steering RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../../src/io/*.c ../../src/rule/*.c
-       ../../src/base/text.c ../../src/base/integer.c ../../src/analysis/apgcode.c
-       ../../src/analysis/census_file.c ../../src/universe/files.c)
+       ../../src/base/text.c ../../src/base/integer.c ../../src/analysis/census_file.c)
   target_compile_options(viewer PRIVATE -fsanitize=fuzzer-no-link)
   set_property(SOURCE ${steering} TARGET_DIRECTORY libvivace
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)

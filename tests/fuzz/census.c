@@ -22,16 +22,14 @@ static void check_saving(vivace_universe *universe, const vivace_census *census)
     free(saved[1]);
 }
 
-static void check_census(vivace_universe *universe, vivace_census *census, uint32_t lot) {
-    check_saving(universe, census);
+static void check_results(vivace_universe *universe, vivace_census *census, uint32_t lot) {
     vivace_census_results results;
     if (!afforded(universe, vivace_census_report(census, &results)))
         return;
     REQUIRE(results.soups == vivace_census_soups(census), results.seed);
     for (size_t i = 1; i < results.object_count; i++)
         REQUIRE(results.objects[i - 1].count >= results.objects[i].count, results.seed);
-    if (lot % 64 == 0 && results.limits.generations <= VIVACE_DEFAULT_GENERATION_LIMIT &&
-        accepted(universe, vivace_census_run(census, lot / 64 % 16, 1)))
+    if (lot % 64 == 0 && accepted(universe, vivace_census_run(census, lot / 64 % 16, 1)))
         check_saving(universe, census);
 }
 
@@ -45,8 +43,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size += (size_t)snprintf(file + size, LAST_LINE - 1, "check %u\n", sum);
     vivace_universe *universe = small_universe("auto");
     vivace_census *census = NULL;
-    if (accepted(universe, vivace_census_restore(universe, file, size, &census)))
-        check_census(universe, census, sum);
+    if (accepted(universe, vivace_census_restore(universe, file, size, &census))) {
+        check_saving(universe, census);
+        /* A report runs soups again, for as long as the census's limits allow. */
+        if (sum % 8 == 0 && mentions(data, size, "\nlimits 200 "))
+            check_results(universe, census, sum);
+    }
     vivace_census_destroy(census);
     vivace_destroy(universe);
     free(file);

@@ -211,6 +211,8 @@ static void advance_bytes(const vv_program *program, const vv_nodes *store, cons
         for (size_t i = 0; i < count; i += VV_VECTOR_BYTES)
             advance_planes(program, store, squares + i, VV_MIN(count - i, VV_VECTOR_BYTES),
                            generations, middles + i);
+    } else if (tree->neighbours == VV_SIEVE) {
+        walk_squares(tree, VV_SIEVE, store, squares, count, generations, middles);
     } else if (tree->neighbours == 4) {
         walk_squares(tree, 4, store, squares, count, generations, middles);
     } else {

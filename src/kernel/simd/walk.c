@@ -44,7 +44,7 @@ VV_INLINE void pack(const vv_word states[8], unsigned planes, vv_word *cells, pt
 VV_INLINE vv_word near_cells(const stretch *s, ptrdiff_t i, unsigned neighbours) {
     vv_word near = s->occupied[0][i + 1] | s->occupied[2][i + 1];
     near |= s->occupied[1][i] | s->occupied[1][i + 1] | s->occupied[1][i + 2];
-    if (neighbours == 8)
+    if (neighbours != 4)
         near |=
             s->occupied[0][i] | s->occupied[0][i + 2] | s->occupied[2][i] | s->occupied[2][i + 2];
     return near;
@@ -83,7 +83,9 @@ void VV_WIDTH(vv_step_tree)(const vv_program *program, bool odd, const vv_lines 
             for (ptrdiff_t i = 0; i < count + 2; i++)
                 s.occupied[line][i] = unpack(inputs[line] + start + i - 1, lines->stride,
                                              program->planes, s.states[line][i]);
-        if (program->tree->neighbours == 4 && in_rows)
+        if (program->tree->neighbours == VV_SIEVE)
+            walk(program, &s, lines, start, count, VV_SIEVE, in_rows);
+        else if (program->tree->neighbours == 4 && in_rows)
             walk(program, &s, lines, start, count, 4, true);
         else if (program->tree->neighbours == 4)
             walk(program, &s, lines, start, count, 4, false);

@@ -1,0 +1,25 @@
+/* A table whose tree would be too large, as when many lines have wildcards in different places, is
+ * kept as a sieve: for each cell of the neighbourhood and each state, a bit for every transition
+ * that allows it. The lowest bit that all nine cells let through is the first match. The method is
+ * Tim Hutton's. It takes time for every transition before the match, so a tree comes first.
+ *
+ * The entries are the number of states, and then groups of VV_SIEVE_GROUP transitions. A group has
+ * their bits, by cell (row by row) and state, and then their new states. Unused bits are 0. */
+#pragma once
+
+#include "base/context.h"
+
+enum { VV_SIEVE_GROUP = 256, VV_SIEVE_WORDS = VV_SIEVE_GROUP / 32 };
+
+/* The index, within a group, of the bits for a cell in a state. Cell 9 gives the new states. */
+static inline size_t vv_sieve_place(unsigned states, unsigned cell, unsigned state) {
+    return ((size_t)cell * states + state) * VV_SIEVE_WORDS;
+}
+
+static inline size_t vv_sieve_group_size(unsigned states) {
+    return vv_sieve_place(states, 9, 0) + VV_SIEVE_GROUP;
+}
+
+/* The new state, for cells as vv_rule_tree_walk() takes them. They may hold any bytes. */
+uint8_t vv_sieve_next(const uint32_t *entries, uint32_t groups, const uint8_t *cells, size_t across,
+                      size_t down);
