@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "support.h"
 
@@ -113,11 +114,28 @@ static void test_results_depend_only_on_the_soups(void **state) {
     free(expected);
 }
 
+static void test_a_saved_lifespan_past_the_limits_is_refused(void **state) {
+    static const char TEXT[] =
+        "vivace census 1\nrule B3/S23\nsymmetry C1\nseed k\nlimits 200 20000\n"
+        "unsettled 0\nsoups 0 1\nlong 0 %d\ncheck ";
+    assert_ok(*state, vivace_set_rule(*state, "Life"));
+    for (int seen = 100; seen <= 100000; seen *= 1000) {
+        char file[200];
+        int size = sprintf(file, TEXT, seen);
+        size += sprintf(file + size, "%lu\n", crc32_z(0, (Bytef *)file, size - strlen("check ")));
+        vivace_census *census = NULL;
+        assert_int_equal(vivace_census_restore(*state, file, size, &census),
+                         seen == 100 ? VIVACE_OK : VIVACE_BAD_INPUT);
+        vivace_census_destroy(census);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_symmetry),
         cmocka_unit_test(test_other_rules),
         cmocka_unit_test(test_results_depend_only_on_the_soups),
+        cmocka_unit_test(test_a_saved_lifespan_past_the_limits_is_refused),
     };
     return cmocka_run_group_tests(tests, set_up_universe, tear_down_universe);
 }

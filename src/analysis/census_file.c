@@ -114,7 +114,7 @@ static vivace_status read_results(vivace_census *census, vv_text text) {
         vv_census_add_run(census, run);
     }
     for (vv_long_life life; take_pair(&text, "long", &life.soup, &life.seen);) {
-        if (life.seen > 2 * VV_MAX_GENERATION_LIMIT)
+        if (life.seen > 2 * census->terms.limits.generations) /* a report would run that far */
             return damaged(census->context);
         vv_ledger_rank(&census->ledger, life);
     }
