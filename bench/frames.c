@@ -58,6 +58,9 @@ int main(int argc, char **argv) {
     print_row("4096 soup, as loaded", soup("auto"), 0);
     print_row("4096 soup, on dense", soup("dense"), 1);
     print_row("4096 soup, on tiles", soup("tiles"), 1);
+    vivace_universe *coloured = soup("dense");
+    require(vivace_set_rule(coloured, "345/2/4") == VIVACE_OK, vivace_message(coloured));
+    print_row("4096 soup of four states, on dense", coloured, 1);
     vivace_universe *galaxy = vivace_create();
     require(galaxy && vivace_load(galaxy, argv[1], NULL) == VIVACE_OK, "cannot load the galaxy");
     print_row("metapixel-galaxy, on hash", galaxy, 1024);

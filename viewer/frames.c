@@ -150,15 +150,13 @@ static bool count_cells(stage *s, call *c) {
     screen *shown = &s->screen;
     double start = seconds_now();
     bool hurried = (s->player.playing || s->player.under_way) && start < shown->count_after;
+    if (shown->counted_version == s->version || hurried)
+        return true;
     vivace_universe *universe = s->document.universe;
-    if (shown->counted_version == s->version)
-        return true;
-    shown->engine = vivace_engine(universe); /* which surveys a pattern that is at rest */
-    if (hurried)
-        return true;
     NEED(call_check(c, universe, vivace_population(universe, &shown->population)));
     shown->counted_version = s->version;
-    shown->count_after = start + 4 * WAIT_FOR_COST * (seconds_now() - start);
+    double wait = WAIT_FOR_COST * (seconds_now() - start);
+    shown->count_after = start + wait + fmin(3 * wait, 1);
     return true;
 }
 
@@ -168,8 +166,8 @@ static json_t *json_of_status(const stage *s) {
     vivace_generation(s->document.universe, &generation);
     return json_pack("{so so sb ss sb so* sI sI sb sb sb sI so* si}", "generation",
                      json_of_big(&generation), "population", json_of_big(&s->screen.population),
-                     "counted", s->screen.counted_version == s->version, "engine", s->screen.engine,
-                     "playing", p->playing, "goal",
+                     "counted", s->screen.counted_version == s->version, "engine",
+                     vivace_engine(s->document.universe), "playing", p->playing, "goal",
                      p->under_way && !p->playing ? json_of_big(&p->goal) : NULL, "rate",
                      (json_int_t)p->rate, "exponent", (json_int_t)p->exponent, "rising", p->rising,
                      "undo", s->history.done > 0, "redo", s->history.done < s->history.count,

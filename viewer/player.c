@@ -1,7 +1,6 @@
 #include "player.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "progress.h"
 
@@ -81,8 +80,7 @@ static void approach_goal(stage *s) {
 static int next_exponent(stage *s, double now) {
     player *p = &s->player;
     if (p->rate == 0) {
-        bool hashing = strcmp(vivace_engine(s->document.universe), "hash") == 0;
-        p->doublings += hashing ? 8 + p->doublings / 4 : 1;
+        p->doublings += stage_is_hashing(s) ? 8 + p->doublings / 4 : 1;
     } else if (p->rising && now > p->doubled + DOUBLING_TIME) {
         p->doublings++;
         p->doubled = now;

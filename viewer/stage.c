@@ -25,6 +25,10 @@ static bool may_go_on(const vivace_progress *progress, void *user) {
     return !stage_is_wanted(user);
 }
 
+bool stage_is_hashing(const stage *s) {
+    return strcmp(vivace_engine(s->document.universe), "hash") == 0;
+}
+
 /* A run leaves room for a copy. One that has used up its share can still be drawn and counted. */
 bool stage_allow(stage *s, call *c, bool to_run) {
     vivace_universe *universe = s->document.universe;
@@ -32,11 +36,11 @@ bool stage_allow(stage *s, call *c, bool to_run) {
     size_t share = smaller(s->shelf.options.memory / 2, room / 4 * 3);
     bool stretched = !to_run && vivace_memory_used(universe) > share / 2;
     /* HashLife loses the work in hand at each pause, and has nothing to show within a step. */
-    bool hashing = s->document.has_run && strcmp(vivace_engine(universe), "hash") == 0;
+    double interval = stage_is_hashing(s) ? 0 : PAUSE_INTERVAL;
     return shelf_allow(&s->shelf, c, universe,
                        (vivace_options){.memory = stretched ? room : share,
                                         .progress = may_go_on,
-                                        .progress_seconds = hashing ? 0 : PAUSE_INTERVAL,
+                                        .progress_seconds = interval,
                                         .user = s});
 }
 
@@ -134,9 +138,8 @@ bool stage_prepare_to_run(stage *s, call *c) {
         NEED(shelf_copy(&s->shelf, c, s->document.universe, NULL, &before.universe));
         history_add(&s->history, &before, ADVANCED);
     }
-    NEED(stage_allow(s, c, true));
     s->document.has_run = true;
-    return true;
+    return stage_allow(s, c, true);
 }
 
 void stage_replace(stage *s, vivace_universe *universe, deed what) {

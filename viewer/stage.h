@@ -37,7 +37,6 @@ typedef struct screen {
     int64_t serial;   /* of the last frame */
     uint64_t version; /* of the stage, in the window */
     call *call;       /* that strips go to */
-    const char *engine;
     vivace_int population;
     uint64_t counted_version;
     double count_after;
@@ -77,6 +76,8 @@ void stage_leave(stage *s);
 
 /* Whether an advance should stop for now. */
 bool stage_is_wanted(const stage *s);
+
+bool stage_is_hashing(const stage *s);
 
 /* Gives the document its share of the memory. */
 bool stage_allow(stage *s, call *c, bool to_run);

@@ -87,7 +87,7 @@ export function animate(elapsed) {
 /** The zoom at which a rectangle just clears the bars. @param {Rect} rect */
 function fittingZoom({ width, height }) {
   /** @param {number} side */
-  const room = (side) => Math.log2(Math.max(side * 0.6, side - 2 * BAR * devicePixelRatio));
+  const room = (side) => Math.log2(Math.max(side * 0.75, side - 2 * BAR * devicePixelRatio));
   return Math.min(room(camera.width) - log2(width), room(camera.height) - log2(height));
 }
 
