@@ -123,8 +123,8 @@ static vivace_status paint_coarse(vv_painter *painter, vv_wide x, vv_wide y, con
 }
 
 /* Finds the lowest state of each column in some rows, as bit planes. Returns the columns in use. */
-static uint64_t lowest_in_columns(const uint64_t *rows, int count, int height, unsigned planes,
-                                  uint64_t *lowest) {
+VV_INLINE uint64_t lowest_in_columns(const uint64_t *rows, int count, int height, unsigned planes,
+                                     uint64_t *lowest) {
     uint64_t used = 0;
     for (const uint64_t *row = rows; row < rows + count; row++) {
         uint64_t occupied = 0;
@@ -142,7 +142,7 @@ static uint64_t lowest_in_columns(const uint64_t *rows, int count, int height, u
     return used;
 }
 
-static unsigned lowest_among(uint64_t columns, const uint64_t *lowest, unsigned planes) {
+VV_INLINE unsigned lowest_among(uint64_t columns, const uint64_t *lowest, unsigned planes) {
     unsigned state = 0;
     for (unsigned plane = planes; plane-- > 0;) {
         uint64_t without = columns & ~lowest[plane];
@@ -152,10 +152,10 @@ static unsigned lowest_among(uint64_t columns, const uint64_t *lowest, unsigned 
     return state;
 }
 
-static void note_states(vv_painter *painter, vv_wide x, vv_wide y, const uint64_t *rows,
-                        int height) {
+VV_INLINE void note_states(const vv_painter *painter, unsigned planes, vv_wide x, vv_wide y,
+                           const uint64_t *rows, int height) {
     const vv_raster raster = painter->raster;
-    const unsigned planes = painter->planes;
+    uint8_t *const ranks = painter->ranks;
     const unsigned step = VV_MIN(raster.shrink, VV_ZONE_SHIFT);
     const int across = cells_left(x, raster.shrink);
     const int64_t left = (int64_t)(x >> raster.shrink);
@@ -171,7 +171,7 @@ static void note_states(vv_painter *painter, vv_wide x, vv_wide y, const uint64_
             used ^= own;
             if (left + pixel < 0 || left + pixel >= raster.width)
                 continue;
-            uint8_t *rank = &painter->ranks[line * raster.width + left + pixel];
+            uint8_t *rank = &ranks[line * raster.width + left + pixel];
             uint8_t found = (uint8_t)(256 - lowest_among(own, lowest, planes));
             *rank = VV_MAX(*rank, found);
         }
@@ -189,7 +189,10 @@ vivace_status vv_paint(void *painter, vv_wide x, vv_wide y, const uint64_t *rows
     }
     uint64_t merged[VV_ZONE];
     if (self->planes > 1) {
-        note_states(self, x, y, rows, height);
+        if (self->planes == 2) /* the commonest, and much faster unrolled */
+            note_states(self, 2, x, y, rows, height);
+        else
+            note_states(self, self->planes, x, y, rows, height);
         memset(merged, 0, sizeof merged);
         for (unsigned plane = 0; plane < self->planes; plane++)
             for (int i = 0; i < height; i++)

@@ -142,7 +142,9 @@ static bool ask(visit *v, const char *text, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     vivace_universe *first = small_universe("auto");
     vivace_options options = {.threads = 1, .memory = BUDGET};
-    visit v = {stage_open(&(call){0}, first, "", &options), .gate = {TOKEN, TICKET, true}};
+    call opening = {0};
+    visit v = {stage_open(&opening, first, "", &options),
+               .gate = {.token = TOKEN, .ticket = TICKET, .ticket_valid = true}};
     REQUIRE(v.stage, "");
     vivace_destroy(first);
     const char *end = (const char *)data + size;
