@@ -113,6 +113,15 @@ static void test_selection_and_cancelling(void **state) {
     assert_int_equal(vivace_identify(*state, NULL, NULL, &it), VIVACE_CANCELLED);
 }
 
+static void test_a_tree_with_too_many_cells(void **state) {
+    char text[500] = "[M2]\n**$**$\n";
+    for (int level = 4, node = 1; level <= 20; level++, node++)
+        (void)snprintf(text + strlen(text), 64, "%d %d %d %d %d\n", level, node, node, node, node);
+    load(*state, text, NULL);
+    vivace_identity it;
+    assert_int_equal(vivace_identify(*state, NULL, NULL, &it), VIVACE_TOO_LARGE);
+}
+
 static void test_settlements(void **state) {
     vivace_settlement end = settlement_of(*state, R_PENTOMINO, NULL);
     assert_true(end.lifespan == 1103 && end.population == 116 && end.object_count == 7);
@@ -174,6 +183,7 @@ int main(void) {
         cmocka_unit_test(test_identities),
         cmocka_unit_test(test_other_rules_and_grids),
         cmocka_unit_test(test_selection_and_cancelling),
+        cmocka_unit_test(test_a_tree_with_too_many_cells),
         cmocka_unit_test(test_settlements),
         cmocka_unit_test(test_life_as_a_range_rule),
         cmocka_unit_test(test_soups_against_the_reference),

@@ -23,11 +23,8 @@ void vv_trial_advance(vv_trial *trial, uint64_t generations) {
 }
 
 uint64_t vv_trial_population(vv_trial *trial) {
-    vv_engine *engine = trial->driver->engine;
     vivace_int population;
-    vv_lab_check(trial->lab, engine
-                                 ? engine->type->population(engine, &population)
-                                 : vv_cells_population(&trial->driver->pattern.cells, &population));
+    vv_lab_check(trial->lab, vv_driver_population(trial->driver, &population));
     return population.size ? population.limbs[0] : 0;
 }
 

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "universe/universe.h"
 
-enum { POPULATION_GAIN = 100000 };
+enum { POPULATION_GAIN = 100000, MAX_CELLS = 100000000 };
 
 const char *vivace_kind_name(vivace_kind kind) {
     static const char *const NAMES[] = {"unknown",   "dies out", "still life",   "oscillator",
@@ -57,6 +57,16 @@ static vv_shape drop_marks(vv_lab *lab, vv_shape shape) {
     return live;
 }
 
+/* A tree can have more cells than memory, which reading them would take long to show. */
+static void check_population(vv_lab *lab, vivace_universe *universe) {
+    vivace_int population;
+    vv_lab_check(lab, vivace_population(universe, &population));
+    if (vv_int_to_double(&population) > MAX_CELLS)
+        vv_lab_check(lab, VV_FAIL(lab->context, VIVACE_TOO_LARGE,
+                                  "the pattern has too many cells to analyse: the limit is %d",
+                                  MAX_CELLS));
+}
+
 /* Sets the limit on the population too. */
 static vv_shape copy_cells(vv_lab *lab, request *asked) {
     vivace_universe *universe = asked->universe;
@@ -65,6 +75,7 @@ static vv_shape copy_cells(vv_lab *lab, request *asked) {
     if (asked->selection) {
         rect = vv_rect_meet(rect, vv_universe_local_rect(universe, *asked->selection));
     } else {
+        check_population(lab, universe);
         vivace_box box;
         vv_engine *engine = universe->driver.engine;
         vv_lab_check(lab, engine ? engine->type->bounds(engine, &box)
