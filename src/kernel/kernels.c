@@ -22,7 +22,10 @@ double vv_vector_seconds(const vv_kernels *kernels, const vv_rule *rule) {
         return kernels->vector_seconds[vv_logic_of(rule).circuit];
     if (rule->family == VV_TREE && rule->states > 2)
         return kernels->lanes * 64 * 1e-9;
-    double table = kernels->lanes == 8 ? 6e-9 : kernels->lanes == 4 ? 17e-9 : 50e-9;
-    double binary = vv_program_counts(rule) ? kernels->vector_seconds[VV_CIRCUIT_SUM] : table;
+    double circuit = kernels->vector_seconds[VV_CIRCUIT_SUM];
+    unsigned exceptions = vv_program_exceptions(rule);
+    /* Getting ready for exceptions costs about as much as three of them. */
+    double share = exceptions ? (exceptions + 3.0) / (kernels->most_exceptions + 3) : 0;
+    double binary = circuit + (kernels->table_seconds - circuit) * VV_MIN(share, 1);
     return binary + 0.6e-9 * vv_planes_for(rule->states);
 }

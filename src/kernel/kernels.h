@@ -54,6 +54,8 @@ typedef struct vv_kernels {
     unsigned lanes; /* of 64 bits in a vector */
     /* By circuit, the measured seconds for a vector's generation in the dense kernel. */
     double vector_seconds[VV_CIRCUITS];
+    double table_seconds;     /* the same for a rule that is looked up */
+    unsigned most_exceptions; /* to a circuit, beyond which a rule is */
     const vv_sweep_kernels *sweep;
     const vv_visit_kernels *visit;
     const vv_batch_kernels *batch;

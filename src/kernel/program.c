@@ -1,5 +1,7 @@
 #include "kernel/program.h"
 
+#include <string.h>
+
 #include "base/bits.h"
 #include "base/machine.h"
 #include "rule/map.h"
@@ -15,22 +17,44 @@ static unsigned neighbourhood_of(unsigned crossings, vv_lines_are lines_are) {
     return neighbourhood;
 }
 
+/* Gives each count of neighbours its commonest outcome, and returns how often that is wrong. */
+static unsigned nearest_counts(const vv_map *map, unsigned outcomes[2]) {
+    unsigned votes[2][9][2] = {{{0}}};
+    for (unsigned i = 0; i < VV_NEIGHBOURHOODS; i++)
+        votes[(i & VV_CENTRE) != 0][__builtin_popcount(i & VV_MOORE)][vv_map_at(map, i)]++;
+    unsigned wrong = 0;
+    for (unsigned cell = 0; cell < 2; cell++)
+        for (unsigned count = 0; count <= 8; count++) {
+            const unsigned *vote = votes[cell][count];
+            outcomes[cell] |= (unsigned)(vote[1] > vote[0]) << count;
+            wrong += VV_MIN(vote[0], vote[1]);
+        }
+    return wrong;
+}
+
 static void prepare_step(vv_binary_step *step, const vv_map *map, vv_lines_are lines_are) {
-    uint16_t outcomes[2] = {0};
-    step->counts = vv_map_only_counts(map, outcomes);
-    if (step->counts)
-        step->logic = vv_logic_for(outcomes[0], outcomes[1]);
-    for (unsigned i = 0; i < 512 && !step->counts; i++)
-        step->table[i % 64] |= vv_map_at(map, neighbourhood_of(i, lines_are)) << i / 64;
+    unsigned outcomes[2] = {0};
+    step->exception_count = nearest_counts(map, outcomes);
+    step->logic = vv_logic_for(outcomes[0], outcomes[1]);
+    for (unsigned i = 0, listed = 0; i < VV_NEIGHBOURHOODS && step->exception_count > 0; i++) {
+        unsigned cells = neighbourhood_of(i, lines_are);
+        unsigned lives = vv_map_at(map, cells);
+        step->tables[0][i / 8] |= lives << i % 8;
+        step->tables[1][i % 64] |= lives << i / 64;
+        unsigned counted =
+            outcomes[(cells & VV_CENTRE) != 0] >> __builtin_popcount(cells & VV_MOORE);
+        if (lives != (counted & 1) && listed < VV_MAX_EXCEPTIONS)
+            memcpy(step->exceptions[listed++], (uint8_t[]){i % 8, i / 8 % 8, i / 64}, 3);
+    }
 }
 
 bool vv_program_runs(const vv_rule *rule) {
     return rule->family != VV_RANGE;
 }
 
-bool vv_program_counts(const vv_rule *rule) {
-    uint16_t outcomes[2] = {0};
-    return rule->family != VV_TREE && vv_map_only_counts(&rule->maps[0], outcomes);
+unsigned vv_program_exceptions(const vv_rule *rule) {
+    unsigned outcomes[2] = {0};
+    return rule->family == VV_TREE ? VV_NEIGHBOURHOODS : nearest_counts(&rule->maps[0], outcomes);
 }
 
 void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are lines_are) {
@@ -43,7 +67,7 @@ void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are line
                             .tree = rule->tree};
     vv_binary_step *steps = program->steps;
     if (rule->life_like) {
-        steps[0] = (vv_binary_step){.counts = true, .logic = vv_logic_of(rule)};
+        steps[0].logic = vv_logic_of(rule);
     } else if (rule->family != VV_TREE) {
         prepare_step(&steps[0], &rule->maps[0], lines_are);
     } else if (rule->states == 2) {
@@ -55,5 +79,6 @@ void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are line
         prepare_step(&steps[1], &rule->maps[1], lines_are);
     else
         steps[1] = steps[0];
-    program->life_like = program->family == VV_BINARY && steps[0].counts && !rule->alternates;
+    program->life_like =
+        program->family == VV_BINARY && steps[0].exception_count == 0 && !rule->alternates;
 }

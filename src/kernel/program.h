@@ -6,7 +6,7 @@
 #include "kernel/logic.h"
 #include "rule/tree.h"
 
-enum { VV_MAX_PLANES = 8 };
+enum { VV_MAX_PLANES = 8, VV_MAX_EXCEPTIONS = 96 };
 
 /* Where an engine's three lines lie. */
 typedef enum vv_lines_are {
@@ -14,13 +14,15 @@ typedef enum vv_lines_are {
     VV_COLUMNS /* west to east, each running southwards */
 } vv_lines_are;
 
-/* A two-state step: a circuit if it only counts neighbours, and otherwise a table. */
+/* A two-state step, as the nearest rule that only counts neighbours and the neighbourhoods in which
+ * that is wrong; and if there are any, as tables too. A neighbourhood is three crossings of the
+ * lines, `previous`, `here` and `next`, each with bits 0 (before), 1 (own) and 2 (after). */
 typedef struct vv_binary_step {
-    /* With each crossing of the three lines as bits 0 (before), 1 (own) and 2 (after): bit `next`
-     * of byte `previous + 8 * here`. */
-    alignas(64) uint8_t table[64];
-    bool counts;
+    /* Bit `previous` of byte `here + 8 * next`, and bit `next` of byte `previous + 8 * here`. */
+    alignas(64) uint8_t tables[2][64];
     vv_logic logic;
+    unsigned exception_count;
+    uint8_t exceptions[VV_MAX_EXCEPTIONS][3]; /* the first of them */
 } vv_binary_step;
 
 typedef struct vv_program {
@@ -37,7 +39,7 @@ typedef struct vv_program {
 /* Whether the kernels run this family of rules. */
 bool vv_program_runs(const vv_rule *rule);
 
-/* Whether a rule's two-state step is a circuit. */
-bool vv_program_counts(const vv_rule *rule);
+/* The exceptions in a two-state step; more than VV_MAX_EXCEPTIONS for a rule tree. */
+unsigned vv_program_exceptions(const vv_rule *rule);
 
 void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are lines_are);

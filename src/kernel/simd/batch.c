@@ -25,7 +25,7 @@ VV_INLINE void close_ends(vv_word *row, ptrdiff_t width) {
 
 /* On a plane nothing is ever written to the rows' ends, which stay dead. */
 VV_INLINE void step_group(vv_circuit circuit, const vv_group *group) {
-    vv_terms terms = vv_terms_of(group->logic);
+    vv_terms terms = VV_TERMS_OF(group->logic);
     ptrdiff_t width = (ptrdiff_t)group->width;
     ptrdiff_t height = (ptrdiff_t)group->height;
     bool walled = group->walled;
@@ -48,12 +48,7 @@ VV_INLINE void step_group(vv_circuit circuit, const vv_group *group) {
 }
 
 static void step(vv_group *group) {
-    if (group->logic.circuit == VV_CIRCUIT_LIFE)
-        step_group(VV_CIRCUIT_LIFE, group);
-    else if (group->logic.circuit == VV_CIRCUIT_SUM_MOD_8)
-        step_group(VV_CIRCUIT_SUM_MOD_8, group);
-    else
-        step_group(VV_CIRCUIT_SUM, group);
+    VV_WITH_CIRCUIT(group->logic.circuit, step_group, group);
     group->raised = !group->raised;
 }
 

@@ -145,7 +145,7 @@ VV_INLINE size_t collect(vv_soup_field *field) {
 }
 
 VV_INLINE void visit_by_circuit(vv_circuit circuit, vv_soup_field *field, size_t count) {
-    vv_terms terms = vv_terms_of(field->program.steps[0].logic);
+    vv_terms terms = VV_TERMS_OF(field->program.steps[0].logic);
     const uint32_t *from = field->cells;
     uint32_t *to = field->spare;
     for (size_t first = 0; first < count; first += BATCH) {
@@ -196,12 +196,8 @@ static void run_round(vv_soup_field *field) {
     vv_circuit circuit = field->program.steps[0].logic.circuit;
     if (!field->program.life_like)
         visit_stacked(field, count);
-    else if (circuit == VV_CIRCUIT_LIFE)
-        visit_by_circuit(VV_CIRCUIT_LIFE, field, count);
-    else if (circuit == VV_CIRCUIT_SUM_MOD_8)
-        visit_by_circuit(VV_CIRCUIT_SUM_MOD_8, field, count);
     else
-        visit_by_circuit(VV_CIRCUIT_SUM, field, count);
+        VV_WITH_CIRCUIT(circuit, visit_by_circuit, field, count);
     wake(field, count);
     uint32_t *written = field->spare;
     field->spare = field->cells;
@@ -261,8 +257,8 @@ static void clear(uint32_t *buffer, uint32_t tile) {
 
 static void add_glue(const vv_soup_field *field, window cells[LANES_32], size_t count,
                      window *glue) {
-    vv_terms crowding = vv_terms_of(field->crowding);
-    vv_terms terms = vv_terms_of(field->program.steps[0].logic);
+    vv_terms crowding = VV_TERMS_OF(field->crowding);
+    vv_terms terms = VV_TERMS_OF(field->program.steps[0].logic);
     for (int t = 0; t < VV_HALO; t++) {
         for (size_t i = 0; i < count; i++) {
             window crowded = cells[i];

@@ -88,7 +88,7 @@ VV_INLINE void advance_batch(vv_circuit circuit, const vv_terms *terms, const vv
 VV_INLINE void advance_all(vv_circuit circuit, vv_logic logic, const vv_nodes *store,
                            const vv_quad *squares, size_t count, unsigned generations,
                            vv_leaf *middles) {
-    vv_terms terms = vv_terms_of(logic);
+    vv_terms terms = VV_TERMS_OF(logic);
     size_t i = 0;
     for (; i + BATCH <= count; i += BATCH)
         advance_batch(circuit, &terms, store, squares + i, BATCH, generations, middles + i);

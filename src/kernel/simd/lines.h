@@ -8,7 +8,13 @@
 #include "kernel/program.h"
 #include "kernel/simd/vector.h"
 
-enum { VV_MAX_LINE = 64 };
+enum {
+    VV_MAX_LINE = 64,
+    /* With more, tables beat mending a circuit's results. SSE2 has no byte shuffle. */
+    VV_MOST_EXCEPTIONS = VV_VECTOR_BYTES == 64 ? 0
+                         : VV_X86_BYTES == 16  ? VV_MAX_EXCEPTIONS
+                                               : 14,
+};
 
 /* Plane p of a line starts `stride` vectors after plane p - 1. The three inputs can be read from
  * -1 to `length`; the output has `length` vectors a plane, and overlaps none of them. */
@@ -28,6 +34,10 @@ vv_lines_fn VV_WIDTH(vv_step_lines);
 
 /* The rule's two-state part, on plane 0. Other families call it on planes that they derive. */
 vv_lines_fn VV_WIDTH(vv_step_binary);
+
+/* Generations, in place, where the lines on either side are the line itself shifted by a bit. */
+void VV_WIDTH(vv_step_shifted_generations)(const vv_program *program, vv_word *line,
+                                           ptrdiff_t stride, ptrdiff_t length);
 
 /* History, Super and Investigator. */
 vv_lines_fn VV_WIDTH(vv_step_marked);

@@ -2,6 +2,11 @@
 
 void VV_WIDTH(vv_step_stack)(const vv_program *program, bool odd, vv_stack *stack, int top,
                              int bottom) {
+    if (program->family == VV_GENERATIONS) {
+        VV_WIDTH(vv_step_shifted_generations)
+        (program, stack->rows[0] + top, VV_WINDOW, bottom - top);
+        return;
+    }
     vv_stack west;
     vv_stack own;
     vv_stack east;

@@ -129,7 +129,7 @@ VV_INLINE void prefetch_part(const vv_sweep *sweep, const vv_band *band, ptrdiff
 /* VV_CIRCUITS stands for the line kernel. */
 VV_INLINE void step_band(vv_circuit circuit, const vv_sweep *sweep, const vv_band *band,
                          ptrdiff_t generations, bool odd) {
-    vv_terms terms = vv_terms_of(sweep->program.steps[0].logic);
+    vv_terms terms = VV_TERMS_OF(sweep->program.steps[0].logic);
     ptrdiff_t stage = (ptrdiff_t)sweep->stage;
     ptrdiff_t rows = (ptrdiff_t)(sweep->rows + sweep->rows % 2);
     for (ptrdiff_t front = 0; front < rows + 2 * (generations - 1); front += stage)
@@ -215,12 +215,8 @@ static void pass(const vv_sweep *sweep, size_t index, size_t generations, bool o
     vv_circuit circuit = sweep->program.steps[0].logic.circuit;
     if (!sweep->program.life_like)
         step_band(VV_CIRCUITS, sweep, band, depth, odd);
-    else if (circuit == VV_CIRCUIT_LIFE)
-        step_band(VV_CIRCUIT_LIFE, sweep, band, depth, odd);
-    else if (circuit == VV_CIRCUIT_SUM_MOD_8)
-        step_band(VV_CIRCUIT_SUM_MOD_8, sweep, band, depth, odd);
     else
-        step_band(VV_CIRCUIT_SUM, sweep, band, depth, odd);
+        VV_WITH_CIRCUIT(circuit, step_band, sweep, band, depth, odd);
     write_loans(sweep, band, !sweep->lending);
 }
 
@@ -290,18 +286,8 @@ static void project(const vv_sweep *sweep, size_t index, uint64_t *columns, vv_l
     *(vv_word *)end = after_last;
 }
 
-/* Swaps ever smaller squares across the diagonal. */
 static void transpose(uint64_t *vectors) {
-    vv_word *words = (vv_word *)vectors;
-    uint64_t low_halves = UINT32_MAX;
-    VV_UNROLLED for (int side = 32; side > 0; side /= 2, low_halves ^= low_halves << side) {
-        for (int square = 0; square < 64; square += 2 * side)
-            for (int i = square; i < square + side; i++) {
-                vv_word difference = (words[i] >> side ^ words[i + side]) & low_halves;
-                words[i] ^= difference << side;
-                words[i + side] ^= difference;
-            }
-    }
+    vv_transpose_bits((vv_word *)vectors, 64);
 }
 
 const vv_sweep_kernels VV_WIDTH(vv_sweep_kernels) = {

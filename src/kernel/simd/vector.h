@@ -62,6 +62,20 @@ VV_INLINE vv_word vv_select(vv_word mask, vv_word ones, vv_word zeros) {
 #endif
 }
 
+/* Transposes the squares of bits that lie across `side` vectors, by swapping ever larger squares
+ * across the diagonal. `side` is a constant power of two, at most 64. */
+VV_INLINE void vv_transpose_bits(vv_word *words, int side) {
+    VV_UNROLLED for (int half = 1; half < side; half *= 2) {
+        uint64_t low_halves = UINT64_MAX / ((UINT64_C(1) << half) + 1);
+        _Pragma("GCC unroll 4") for (int pair = 0; pair < side / 2; pair++) {
+            int i = pair + (pair & -half);
+            vv_word difference = (words[i] >> half ^ words[i + half]) & low_halves;
+            words[i] ^= difference << half;
+            words[i + half] ^= difference;
+        }
+    }
+}
+
 /* Lane i of the result is 32-bit lane index[i] of `a` followed by `b`. For a constant index. */
 VV_INLINE vv_word32 vv_pick(vv_word32 a, vv_word32 b, vv_word32 index) {
 #ifdef __clang__
@@ -170,10 +184,8 @@ VV_INLINE uint32_t *vv_list_bits(uint32_t *list, uint32_t first, uint64_t bits) 
 #endif
 }
 
-VV_INLINE vv_terms vv_terms_of(vv_logic logic) {
-    vv_terms terms;
-    VV_UNROLLED for (int i = 0; i < VV_TERMS; i++) {
-        terms.term[i] = vv_splat(-(uint64_t)(logic.terms >> i & 1));
-    }
-    return terms;
-}
+/* Calls an inline function with the circuit as a constant first argument. */
+#define VV_WITH_CIRCUIT(circuit, function, ...)                                                    \
+    ((circuit) == VV_CIRCUIT_LIFE        ? function(VV_CIRCUIT_LIFE, __VA_ARGS__)                  \
+     : (circuit) == VV_CIRCUIT_SUM_MOD_8 ? function(VV_CIRCUIT_SUM_MOD_8, __VA_ARGS__)             \
+                                         : function(VV_CIRCUIT_SUM, __VA_ARGS__))

@@ -131,7 +131,7 @@ VV_INLINE void visit_batch(vv_circuit circuit, const vv_terms *terms, const step
 
 VV_INLINE void visit_list(vv_circuit circuit, unsigned phase, const vv_tiling *tiling,
                           vv_visitor *visitor, const uint32_t *ids, const uint32_t *end) {
-    vv_terms terms = vv_terms_of(tiling->program.steps[0].logic);
+    vv_terms terms = VV_TERMS_OF(tiling->program.steps[0].logic);
     step s = step_of(tiling, visitor, phase);
     for (; end - ids >= BATCH; ids += BATCH)
         visit_batch(circuit, &terms, &s, phase, ids, BATCH);
@@ -244,7 +244,7 @@ static void visit(const vv_tiling *tiling, vv_visitor *visitor, const uint32_t *
 static window evolve_confined(const vv_tiling *tiling, const step *s, uint32_t id,
                               vv_window_part habitable) {
     vv_logic logic = tiling->program.steps[0].logic;
-    vv_terms terms = vv_terms_of(logic);
+    vv_terms terms = VV_TERMS_OF(logic);
     window cells = tiling->phase == 0 ? gather(s, 0, id, 1, 0) : gather(s, 1, id, 1, 0);
     for (unsigned i = 0; i < s->generations; i++) {
         if (logic.circuit == VV_CIRCUIT_LIFE)

@@ -34,10 +34,11 @@ VV_INLINE void evolve(vv_circuit circuit, const vv_terms *terms, window *cells) 
         vv_word32 row = cells->rows[v];
         lines[v] = vv_line_of((vv_word)(row + row), (vv_word)row, (vv_word)(row >> 1));
     }
-    VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
+    VV_UNROLLED for (int v = 0; v < VECTORS; v += 2) {
         vv_sum above = v > 0 ? lines[v - 1].sum : move_lanes(lines[VECTORS - 1].sum, -1);
-        vv_sum below = v + 1 < VECTORS ? lines[v + 1].sum : move_lanes(lines[0].sum, 1);
-        cells->rows[v] = (vv_word32)(v > 0 ? vv_next(circuit, terms, below, lines[v], above)
-                                           : vv_next(circuit, terms, above, lines[v], below));
+        vv_sum below = v + 2 < VECTORS ? lines[v + 2].sum : move_lanes(lines[0].sum, 1);
+        vv_twins next = vv_next_twins(circuit, terms, above, lines[v], lines[v + 1], below);
+        cells->rows[v] = (vv_word32)next.first;
+        cells->rows[v + 1] = (vv_word32)next.second;
     }
 }
