@@ -29,11 +29,28 @@ vv_rect vv_tiles_keys_over(const vv_tiles *tiles, vv_rect rect) {
                      vv_floor_divide(rect.bottom - 1, VV_CORE) + 1};
 }
 
-void vv_tiles_get_core(const vv_tiles *tiles, uint32_t id, vv_core *core) {
-    const vv_tile_buffer *buffers = vv_tile_buffers(&tiles->tiling, tiles->tiling.phase, id);
+void vv_tiles_get_core(const vv_tiles *tiles, unsigned phase, uint32_t id, vv_core *core) {
+    const vv_tile_buffer *buffers = vv_tile_buffers(&tiles->tiling, phase, id);
     for (unsigned plane = 0; plane < planes_of(tiles); plane++)
         for (int y = 0; y < VV_CORE; y++)
             core->rows[plane][y] = buffers[plane].words[tiles->word_of_row[y]] >> VV_HALO;
+}
+
+void vv_tiles_get_patch(const vv_tiles *tiles, unsigned phase, vv_rect rect, uint64_t *rows) {
+    int height = (int)(rect.bottom - rect.top);
+    memset(rows, 0, (size_t)height * sizeof *rows);
+    vv_wide offset = ((vv_wide)tiles->tiling.phase - phase) * VV_HALO;
+    vv_search search = search_tiles(tiles, vv_rect_move(rect, offset, offset));
+    for (uint32_t id; (id = vv_search_next(&search));) {
+        vv_core cells;
+        vv_tiles_get_core(tiles, phase, id, &cells);
+        vv_rect core = vv_tile_core(tiles->directory.keys[id], phase);
+        int dx = (int)(core.left - rect.left);
+        int dy = (int)(core.top - rect.top);
+        for (int y = VV_MAX(dy, 0); y < VV_MIN(dy + VV_CORE, height); y++)
+            rows[y] |= cells.rows[0][y - dy] << VV_MAX(dx, 0) >> VV_MAX(-dx, 0);
+    }
+    vv_patch_clip(rect.left, rect.top, rows, height, rect);
 }
 
 /* The cells of a tile whose state is not 0. */
@@ -118,11 +135,19 @@ vivace_status vv_tiles_scan(vv_engine *engine, vv_rect rect, vv_patch_fn *show, 
     vv_search search = search_tiles(tiles, rect);
     for (uint32_t id; (id = vv_search_next(&search));) {
         vv_core cells;
-        vv_tiles_get_core(tiles, id, &cells);
+        vv_tiles_get_core(tiles, tiles->tiling.phase, id, &cells);
         vv_rect core = core_of(tiles, id);
         for (unsigned plane = 0; plane < planes_of(tiles); plane++)
             clip(core, cells.rows[plane], rect);
         VV_TRY(show(user, core.left, core.top, (const uint64_t *)&cells, VV_CORE));
+    }
+    for (size_t i = 0; i < tiles->fleet.count; i++) {
+        vv_rect box = vv_ship_box(&tiles->fleet, &tiles->fleet.ships[i]);
+        if (vv_rect_is_empty(vv_rect_meet(box, rect)))
+            continue;
+        vv_ship ship = tiles->fleet.ships[i];
+        clip(box, ship.rows, rect);
+        VV_TRY(show(user, box.left, box.top, ship.rows, (int)(box.bottom - box.top)));
     }
     return VIVACE_OK;
 }
@@ -174,6 +199,17 @@ void vv_tiles_read_bytes(vv_engine *engine, const vv_array *array) {
         for (vv_wide x = keys.left; x < keys.right; x += RANK)
             rank_to_bytes(tiles, (vv_key){(int64_t)x, (int64_t)y},
                           (size_t)VV_MIN(keys.right - x, RANK), array);
+    for (size_t i = 0; i < tiles->fleet.count; i++) { /* a ship's box holds nothing else */
+        const vv_ship *ship = &tiles->fleet.ships[i];
+        vv_rect box = vv_ship_box(&tiles->fleet, ship);
+        vv_rect seen = vv_rect_meet(box, array->rect);
+        if (vv_rect_is_empty(seen))
+            continue;
+        vv_array part = vv_array_part(array, seen);
+        vv_bit_rows rows = {ship->rows + (size_t)(seen.top - box.top),
+                            (size_t)(seen.left - box.left), 0, 1};
+        vv_bits_to_bytes(rows, 0, &part);
+    }
 }
 
 /* Makes a tile for every cell of the blocks. Empty tiles are harmless, so this may fail. */
@@ -226,8 +262,13 @@ vivace_status vv_tiles_fill(vv_tiles *tiles, const vv_blocks *blocks) {
     return put_blocks(tiles, tiles->grid, blocks, true);
 }
 
+vivace_status vv_tiles_put(vv_tiles *tiles, vv_rect rect, const vv_blocks *blocks) {
+    return put_blocks(tiles, rect, blocks, false);
+}
+
 vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks) {
-    return put_blocks((vv_tiles *)engine, rect, blocks, false);
+    VV_TRY(vv_fleet_land((vv_tiles *)engine));
+    return vv_tiles_put((vv_tiles *)engine, rect, blocks);
 }
 
 static uint64_t count_group(const vv_tiles *tiles, uint32_t group) {
@@ -258,6 +299,8 @@ vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population) {
             counts[group] = (uint32_t)count_group(tiles, group) + 1;
         total += counts[group] - 1;
     }
+    for (size_t i = 0; i < tiles->fleet.count; i++)
+        total += tiles->kernels->count(tiles->fleet.ships[i].rows, VV_CORE);
     vv_int_set_wide(population, total);
     return VIVACE_OK;
 }
@@ -286,6 +329,8 @@ vivace_status vv_tiles_bounds(vv_engine *engine, vivace_box *bounds) {
         least = (vv_key){VV_MIN(least.x, key.x), VV_MIN(least.y, key.y)};
         most = (vv_key){VV_MAX(most.x, key.x), VV_MAX(most.y, key.y)};
     }
+    for (size_t i = 0; i < tiles->fleet.count; i++)
+        found = vv_rect_join(found, vv_ship_box(&tiles->fleet, &tiles->fleet.ships[i]));
     vv_rect_to_box(found, bounds);
     return VIVACE_OK;
 }

@@ -154,6 +154,6 @@ vivace_status vv_tiles_mirror(vv_tiles *tiles, uint32_t id) {
         vv_rect_is_empty(vv_rect_meet(core, tiles->grid)))
         return VIVACE_OK;
     vv_core cells;
-    vv_tiles_get_core(tiles, id, &cells);
+    vv_tiles_get_core(tiles, tiles->tiling.phase, id, &cells);
     return (grid.topology == VV_TORUS ? mirror_torus : mirror_twisted)(tiles, &cells, core);
 }

@@ -1,4 +1,5 @@
 /* Making, linking and freeing tiles. */
+#include "base/bits.h"
 #include "base/memory.h"
 #include "engine/tiles/tiles.h"
 
@@ -59,9 +60,7 @@ static void link_tile(vv_tiles *tiles, uint32_t id, vv_key key) {
         }
     if (tiles->engine.rule.grid.topology == VV_OPEN)
         return;
-    vv_rect windows =
-        vv_rect_grow(vv_rect_join(vv_tile_core(key, 0), vv_tile_core(key, 1)), VV_HALO);
-    if (!vv_rect_holds(tiles->grid, windows))
+    if (!vv_rect_holds(tiles->grid, vv_rect_grow(vv_tile_extent(key), VV_HALO)))
         tiles->tiling.edges[id / VV_GROUP] |= UINT64_C(1) << id % VV_GROUP;
 }
 
@@ -70,8 +69,10 @@ uint32_t vv_tiles_add(vv_tiles *tiles, vv_key key) {
     if (count + 1 >= tiles->capacity && vv_tiles_make_room(tiles) != VIVACE_OK)
         return 0;
     uint32_t id = vv_directory_add(&tiles->directory, key);
-    if (tiles->directory.count > count)
-        link_tile(tiles, id, key);
+    if (tiles->directory.count == count)
+        return id;
+    link_tile(tiles, id, key);
+    tiles->fleet.made[tiles->fleet.made_count++ % VV_COUNT(tiles->fleet.made)] = key;
     return id;
 }
 
@@ -120,5 +121,6 @@ void vv_tiles_release(vv_engine *engine) {
     vv_release(context, tiles->visitors);
     vv_release(context, tiles->tiling.edges);
     vv_release(context, tiles->groups);
+    vv_release(context, tiles->fleet.ships);
     vv_directory_release(&tiles->directory);
 }

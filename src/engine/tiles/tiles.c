@@ -163,13 +163,18 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
     unsigned stride = choose_stride(tiles, run->near);
     for (unsigned idle_steps = 0; vv_run_continues(run);) {
         unsigned generations = (unsigned)VV_MIN(stride, vv_run_limit(run));
+        VV_TRY(vv_fleet_before_step(tiles, generations));
         bool in_stride =
             tiles->strides[tiles->tiling.phase] == kind_of_step(tiles, generations, run->odd);
         VV_TRY(step(tiles, generations, run->odd));
-        vv_run_count(run, generations, (double)(tiles->awake + 1) * tiles->visit_seconds);
+        vv_run_count(run, generations,
+                     ((double)tiles->awake + (double)tiles->fleet.count / 4 + 1) *
+                         tiles->visit_seconds);
+        vv_fleet_after_step(tiles, run->near);
         if (in_stride)
             tiles->calm = tiles->awake;
-        idle_steps = tiles->awake == 0 && generations == stride ? idle_steps + 1 : 0;
+        bool idle = tiles->awake == 0 && tiles->fleet.count == 0;
+        idle_steps = idle && generations == stride ? idle_steps + 1 : 0;
         if (idle_steps == 2)
             vv_run_skip_periods(run, 2 * (uint64_t)stride);
     }
@@ -199,7 +204,7 @@ static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
 
 static void activity(const vv_engine *engine, vv_survey *survey) {
     const vv_tiles *tiles = (const vv_tiles *)engine;
-    survey->tiles = tiles->directory.count;
+    survey->tiles = (double)(tiles->directory.count + tiles->fleet.count);
     survey->busy = (double)tiles->calm;
 }
 

@@ -4,11 +4,36 @@
  * On a bounded grid, tiles near the edge are visited one by one. Where edges are joined, the grid
  * is surrounded by ghosts: copies of the cells across the seam, written when their originals
  * change.
+ *
+ * On the open plane, a tile whose cells and surroundings a step has only moved is part of a ship.
+ * Its cells are taken out, and carried as a position and a velocity. A ship looks ahead for tiles,
+ * hears of new ones, and lands before it is near enough to a live cell for either to matter. Ships
+ * that would ever come near each other at different velocities do not both fly.
  */
 #pragma once
 
 #include "engine/engine.h"
 #include "kernel/kernels.h"
+
+/* Its course counts in steps of VV_HALO generations. */
+typedef struct vv_ship {
+    int64_t due;        /* until this step, no tile is in its way... */
+    vv_key first, last; /* ...unless one is made among these */
+    bool lands;         /* before the next step */
+    int dx, dy;
+    vv_rect start; /* its box when the clock was 0 */
+    uint64_t rows[VV_CORE];
+} vv_ship;
+
+typedef struct vv_fleet {
+    vv_ship *ships;
+    size_t count;
+    int64_t clock;
+    int64_t tidy_due; /* when the tiles that the latest ships left are asleep */
+    double wait;      /* visits until the last search for ships is paid for */
+    size_t made_count;
+    vv_key made[64]; /* the tiles made since the last step began, unless there are more */
+} vv_fleet;
 
 typedef struct vv_tiles {
     vv_engine engine;
@@ -16,6 +41,7 @@ typedef struct vv_tiles {
     vv_rect grid;
     vv_directory directory; /* of vv_tile */
     vv_tiling tiling;
+    vv_fleet fleet;
     vv_visitor *visitors;   /* one for each thread */
     unsigned visitor_count; /* those that the last step used */
     uint32_t *counts[2];    /* by phase and group: one more than the cells, or 0 if not counted */
@@ -64,6 +90,11 @@ static inline vv_rect vv_tile_core(vv_key key, unsigned phase) {
                       (vv_wide)key.y * VV_CORE + (vv_wide)phase * VV_HALO, VV_CORE, VV_CORE);
 }
 
+/* The cells that a tile holds in one phase or the other. */
+static inline vv_rect vv_tile_extent(vv_key key) {
+    return vv_rect_join(vv_tile_core(key, 0), vv_tile_core(key, 1));
+}
+
 static inline bool vv_has_ghosts(vv_grid grid) {
     return grid.topology != VV_OPEN && grid.topology != VV_PLANE;
 }
@@ -73,6 +104,22 @@ static inline bool vv_has_ghosts(vv_grid grid) {
 /* Brings the ghosts of a tile's cells up to date. */
 vivace_status vv_tiles_mirror(vv_tiles *tiles, uint32_t id);
 
+/* ---- ships.c ---- */
+
+static inline vv_rect vv_ship_box(const vv_fleet *fleet, const vv_ship *ship) {
+    return vv_rect_move(ship->start, (vv_wide)fleet->clock * ship->dx,
+                        (vv_wide)fleet->clock * ship->dy);
+}
+
+/* Lands the ships that cannot fly through a step of this many generations. */
+vivace_status vv_fleet_before_step(vv_tiles *tiles, unsigned generations);
+
+/* Moves the ships, and now and then searches for more. */
+void vv_fleet_after_step(vv_tiles *tiles, uint64_t generations_left);
+
+/* Lands every ship. */
+vivace_status vv_fleet_land(vv_tiles *tiles);
+
 /* ---- cells.c ---- */
 
 /* A tile's cells, as a patch for each plane. */
@@ -80,7 +127,13 @@ typedef struct vv_core {
     uint64_t rows[VV_MAX_PLANES][VV_CORE];
 } vv_core;
 
-void vv_tiles_get_core(const vv_tiles *tiles, uint32_t id, vv_core *core);
+void vv_tiles_get_core(const vv_tiles *tiles, unsigned phase, uint32_t id, vv_core *core);
+
+/* The first plane of the tiles' cells within a rectangle at most 64 wide, in either phase. */
+void vv_tiles_get_patch(const vv_tiles *tiles, unsigned phase, vv_rect rect, uint64_t *rows);
+
+/* As vv_tiles_write(), but leaves ships alone. It cannot fail if it adds no cell. */
+vivace_status vv_tiles_put(vv_tiles *tiles, vv_rect rect, const vv_blocks *blocks);
 
 /* The keys of the tiles that overlap a rectangle, as a rectangle. */
 vv_rect vv_tiles_keys_over(const vv_tiles *tiles, vv_rect rect);
