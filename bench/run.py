@@ -11,6 +11,7 @@ from statistics import geometric_mean
 import cluster
 import features
 import golly
+import limits
 from timing import (
     BUILD,
     LEVEL,
@@ -194,6 +195,7 @@ TABLES: dict[str, Callable[[], None]] = {
     "calls": features.calls,
     "engines": features.engines,
     "memory": memory,
+    "limits": limits.refusals,
     "choice": choice,
     "census": census,
     "classic": program("classic"),

@@ -44,6 +44,13 @@ if(TARGET python-package)
     "PYTHONPATH=${PROJECT_BINARY_DIR}/python;VIVACE=$<TARGET_FILE:vivace>")
 endif()
 
+# Sanitizers and emulators need more address space than these tests allow.
+if(NOT VIVACE_SANITIZE AND NOT VIVACE_GENERIC_VECTORS AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME limits COMMAND ${pytest} limits WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(limits PROPERTIES ENVIRONMENT
+    "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/bench;VIVACE=$<TARGET_FILE:vivace>")
+endif()
+
 # test_cuda needs a GPU. Its twin runs the same kernels on the CPU, behind a stand-in for the driver.
 set_tests_properties(test_cuda PROPERTIES SKIP_RETURN_CODE 77)
 add_library(fake_cuda SHARED fake_cuda.c)

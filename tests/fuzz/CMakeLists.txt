@@ -10,6 +10,11 @@ if(VIVACE_FUZZ)
   target_compile_options(viewer PRIVATE -fsanitize=fuzzer-no-link)
   set_property(SOURCE ${steering} TARGET_DIRECTORY libvivace
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  # The wide kernels take Clang minutes to sanitize. The narrow ones have the same source.
+  list(REMOVE_ITEM widths 16)
+  foreach(width ${widths})
+    target_compile_options(kernels_${width} PRIVATE -fno-sanitize=all)
+  endforeach()
 else()
   target_sources(fuzz_checks PRIVATE replay.c)
 endif()

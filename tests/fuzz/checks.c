@@ -25,7 +25,8 @@ static uint32_t draw(uint32_t *lot, uint32_t count) {
 
 vivace_universe *small_universe(const char *engine) {
     vivace_universe *universe = vivace_create();
-    vivace_options options = {.engine = engine, .threads = 1, .memory = BUDGET};
+    vivace_options options = {
+        .engine = engine, .threads = 1, .memory = BUDGET, .simd = VIVACE_SIMD_BASELINE};
     REQUIRE(universe && vivace_configure(universe, &options) == VIVACE_OK, engine);
     return universe;
 }
@@ -63,6 +64,14 @@ static bool is_small(vivace_universe *universe) {
            vivace_int_get(&population, &cells) && cells < MANY_CELLS;
 }
 
+/* Plaintext spends a line on every empty row. */
+static bool is_tall(vivace_universe *universe) {
+    vivace_box box;
+    int64_t height = 0;
+    return afforded(universe, vivace_bounds(universe, &box)) &&
+           vivace_int_get(&box.height, &height) && height > MANY_CELLS;
+}
+
 static size_t count_lines(const char *text, size_t size) {
     size_t lines = 0;
     for (size_t i = 0; i < size; i++)
@@ -93,6 +102,7 @@ void check_pattern(vivace_universe *universe, uint32_t lot) {
     static const char *const PACKED[] = {"mc.gz", "rle.gz", "cells.gz", "lif.gz"};
     bool small = is_small(universe);
     uint32_t kind = draw(&lot, !small ? 1 : vivace_states(universe) > 2 ? 2 : 4);
+    kind += strcmp(FORMATS[kind], "cells") == 0 && is_tall(universe);
     const char *format = (draw(&lot, 16) == 0 ? PACKED : FORMATS)[kind];
     char *saved = NULL;
     size_t size = 0;

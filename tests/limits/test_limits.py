@@ -1,0 +1,67 @@
+"""Under a cap of 1 GiB on the address space, excess is refused and ordinary jobs run."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from limits import JOBS, Job, run_capped
+
+PROGRAM = Path(os.environ["VIVACE"])
+GOLLY = Path("/usr/share/golly/Patterns")
+
+# Weaker gzip differs only in how much of the file has been read by then, so one case will do.
+NAMES = [name for name in JOBS if not name.startswith("gzip -1")] + ["gzip -1: one live column"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_excess_is_refused(tmp_path, name):
+    job = JOBS[name]
+    (tmp_path / "input").write_bytes(job.make_input())
+    done = job.run(PROGRAM, tmp_path)
+    assert done.returncode in (1, 2)
+    assert done.stderr.startswith("vivace: ")
+    assert job.cause in done.stderr
+    assert not done.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "field", "value"),
+    [
+        ("run input -n 1103", "population", 116),
+        ("run input -n 2^1000 --memory 1T", "population", 116),
+        ("run 4096x4096 -n 20 -j 256 -r Life:T4096 -o a.mc.gz", "generation", 20),
+        ("run 512x512 -n 20 -j 1e9 -r R5,C0,M1,S34..58,B34..45,NM", "generation", 20),
+        (f"run {GOLLY}/HashLife/metapixel-galaxy.mc.gz -n 2^16", "generation", 2**16),
+        ("identify xq4_153", "period", 4),
+        ("settle input", "lifespan", 1103),
+        ("census --soups 500 -j 256", "soups", 500),
+    ],
+)
+def test_ordinary_jobs_run(tmp_path, line, field, value):
+    job = Job(f"{line} --json", "")
+    (tmp_path / "input").write_bytes(job.make_input())
+    done = job.run(PROGRAM, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)[field] == value
+
+
+def test_a_gif_is_drawn(tmp_path):
+    done = Job("render xq4_153 -o a.gif", "").run(PROGRAM, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "a.gif").read_bytes().startswith(b"GIF89a")
+
+
+def test_python_runs_and_refuses(tmp_path):
+    pytest.importorskip("vivace")
+    script = """
+import vivace
+u = vivace.parse("b2o$2o$bo!")
+u.advance(2**100)
+print(u.population)
+vivace.parse("9999999999999o!")
+"""
+    done = run_capped([sys.executable, "-B", "-c", script], tmp_path)
+    assert done.stdout == "116\n", done.stderr
+    assert "the pattern is too large" in done.stderr
