@@ -143,7 +143,7 @@ JOBS = {
     "soup, sparse": Job("soup 1e9x1e9 --density 1e-9 -o a.rle", "out of memory"),
     "analysis, generations": Job("identify input --max-generations 1e9", "100000000"),
     "analysis, width": Job("settle input", "too wide", lambda: b"2o$2o99999999bo!"),
-    "analysis, macrocell": Job("identify input", "out of memory", partial(tower, 23)),
+    "analysis, macrocell": Job("identify input", "too many cells", partial(tower, 23)),
     "census, soups": Job("census --soups 1e19", "2^63"),
     "census, seed": Job(f"census --soups 1 --seed {'k' * 201}", "200"),
     "picture": Job("render input -o a.png --size 99999x99999", "16384"),

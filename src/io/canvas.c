@@ -35,7 +35,7 @@ static vivace_status check_strip(const vv_canvas *canvas) {
 }
 
 static uint64_t max_blocks(const vv_canvas *canvas) {
-    return VV_FREE_BLOCKS / canvas->blocks->planes + canvas->stored;
+    return VV_FREE_BLOCKS / canvas->blocks->planes + canvas->earned;
 }
 
 static vivace_status refuse_size(vv_canvas *canvas) {

@@ -24,7 +24,7 @@ typedef struct vv_canvas {
     vv_context *context;
     vv_blocks *blocks;
     vv_rect allowed;
-    uint64_t stored;    /* bytes of the file so far, each of which allows a block */
+    uint64_t earned;    /* blocks beyond the free ones, by the file's size so far */
     bool full;          /* of blocks, which has been refused */
     vv_drain_fn *drain; /* NULL, or empties the blocks whenever they are many */
     const vv_rule *rule;

@@ -14,8 +14,9 @@ enum {
     VV_GZIP_TEXT_PER_BYTE = 256, /* our own gzip files stay below it */
     VV_FREE_PIECES = 1 << 23,    /* lines, and runs that are read one at a time */
     VV_PIECES_PER_BYTE = 32,
-    VV_FREE_BLOCKS = 1 << 18,         /* shared among the planes, and one more for each byte */
-    VV_FREE_NODES = 1 << 22,          /* of a macrocell file, and one more for each byte */
+    VV_FREE_BLOCKS = 1 << 18, /* shared among the planes */
+    VV_BLOCKS_PER_BYTE = 4,   /* or 1 in gzip; the stripes of a spacefiller need that many */
+    VV_FREE_NODES = 1 << 22,  /* of a macrocell file, and one more for each byte */
     VV_MAX_UNPACKED_BLOCKS = 1 << 22, /* of a tree that is saved cell by cell */
     VV_MAX_PICTURE_SIDE = 1 << 21,
     VV_FREE_PICTURE_AREA = 1 << 28,

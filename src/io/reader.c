@@ -20,7 +20,10 @@ vivace_status vv_reader_fill(vv_reader *reader, size_t size) {
         return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
                        "the file passes the limit of %d MiB or %d lines without a new live cell",
                        VV_MAX_IDLE_TEXT >> 20, VV_MAX_IDLE_LINES);
-    uint64_t stored = reader->canvas.stored = vv_source_stored(source);
+    uint64_t stored = vv_source_stored(source);
+    reader->canvas.earned =
+        source->inner ? stored
+                      : (source->produced - vv_text_size(source->text)) * VV_BLOCKS_PER_BYTE;
     if (reader->pieces + source->lines > VV_FREE_PIECES + stored * VV_PIECES_PER_BYTE)
         return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
                        "the gzip data passes the limit of %d lines and runs plus %d for each of "
@@ -305,7 +308,6 @@ vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid) 
         canvas->drain = reader->drain;
         canvas->rule = &pattern->rule;
     }
-    canvas->stored = vv_source_stored(&reader->source);
     reader->begun = true;
     reader->corner = corner;
     return vv_canvas_move(canvas, corner.x, corner.y);

@@ -47,6 +47,13 @@ def test_ordinary_jobs_run(tmp_path, line, field, value):
     assert json.loads(done.stdout)[field] == value
 
 
+def test_a_saved_spacefiller_loads_past_the_free_squares(tmp_path):
+    (tmp_path / "input").write_bytes(b"40000o2$" * 20000 + b"!")
+    done = Job("run input -n 0 --json", "").run(PROGRAM, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["population"] == 40000 * 20000
+
+
 def test_a_gif_is_drawn(tmp_path):
     done = Job("render xq4_153 -o a.gif", "").run(PROGRAM, tmp_path)
     assert done.returncode == 0, done.stderr
