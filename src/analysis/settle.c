@@ -49,7 +49,9 @@ static bool test_for_debris(vv_trial *trial, uint32_t window, vv_outcome *outcom
 
 /* The cells gained in a generation through the later half of the samples, if that is steady. */
 static double steady_gain(vv_series samples) {
-    size_t part = samples.count / 6;
+    size_t part = (samples.count + 3) / 6;
+    if (part < 2) /* three samples of an explosion may well lie on a line */
+        return 0;
     double sums[3] = {0};
     for (size_t i = 0; i < 3 * part; i++)
         sums[i / part] += (double)samples.values[samples.count - 3 * part + i];
