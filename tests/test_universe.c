@@ -257,8 +257,34 @@ static void auto_moves_to_dense_with_little_to_spare(void **state) {
     vivace_destroy(universe);
 }
 
+static void every_engine_counts_the_live_cells(void **state) {
+    (void)state;
+    static const char *const engines[] = {"tiles", "dense", "hash"};
+    static const char *const rules[] = {"345/2/6", "LifeHistory", "345/2/6:T90,90",
+                                        "LifeSuper:T90,90"};
+    for (size_t i = 0; i < COUNT(engines) * COUNT(rules); i++) {
+        const char *rule = rules[i % COUNT(rules)];
+        if (i / COUNT(rules) == 2 && strchr(rule, ':'))
+            continue;
+        vivace_universe *universe = soup_under(engines[i / COUNT(rules)], rule, 90);
+        assert_ok(universe, vivace_advance(universe, 5));
+        assert_ok(universe, vivace_set_cell(universe, -45, 44, 3));
+        uint8_t cells[100 * 100];
+        assert_ok(universe,
+                  vivace_get_cells(universe, (vivace_rect){-50, -50, 100, 100}, cells, 100));
+        int64_t expected = 0;
+        for (size_t j = 0; j < COUNT(cells); j++)
+            expected += rule[0] == 'L' ? cells[j] % 2 : cells[j] == 1;
+        vivace_int live;
+        assert_ok(universe, vivace_live_population(universe, &live));
+        assert_int_equal(live.limbs[0], expected);
+        vivace_destroy(universe);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_engine_counts_the_live_cells),
         cmocka_unit_test(auto_takes_an_edit_far_from_a_dense_pattern),
         cmocka_unit_test(a_glider_on_tiles_needs_constant_memory),
         cmocka_unit_test(a_glider_laps_any_torus),

@@ -42,6 +42,14 @@ VV_INLINE uint64_t vv_count_bits(const uint64_t *words, size_t count) {
     return total;
 }
 
+/* The states that a count takes in: all but 0, the odd ones, or 1 alone. */
+typedef enum vv_counted { VV_ANY_STATE, VV_ODD_STATES, VV_STATE_1 } vv_counted;
+
+/* Those cells of a word or a vector, given its first plane and the OR of the others. */
+#define VV_COUNTED(which, first, others)                                                           \
+    (((first) | ((others) & -(uint64_t)((which) == VV_ANY_STATE))) &                               \
+     ~((others) & -(uint64_t)((which) == VV_STATE_1)))
+
 /* The bit planes that hold this many states. */
 VV_INLINE unsigned vv_planes_for(unsigned states) {
     return 32 - (unsigned)__builtin_clz(states - 1);

@@ -88,6 +88,9 @@ typedef struct vv_engine_type {
     vivace_status (*population)(vv_engine *engine, vivace_int *population);
     vivace_status (*bounds)(vv_engine *engine, vivace_box *bounds);
 
+    /* NULL if exporting the cells is about as fast. */
+    uint64_t (*count_states)(vv_engine *engine, vv_counted which);
+
     /* Fills empty cells that have the origin of those loaded. NULL if reading everything will do;
      * an engine that holds a tree hands it over here. */
     vivace_status (*export_cells)(vv_engine *engine, vv_cells *cells);

@@ -1,6 +1,7 @@
 /* The kernels of one instruction set. An engine picks its table once. */
 #pragma once
 
+#include "base/bits.h"
 #include "kernel/batch.h"
 #include "kernel/field.h"
 #include "kernel/range.h"
@@ -16,8 +17,8 @@ typedef struct vv_sweep_kernels {
     void (*close_row)(const vv_sweep *sweep, uint64_t *row);
     void (*lend)(const vv_sweep *sweep, size_t band);
 
-    /* The live cells of a band, without the repeats in short strips and layers. */
-    uint64_t (*count)(const vv_sweep *sweep, size_t band);
+    /* Counts cells of a band, without the repeats in short strips and layers. */
+    uint64_t (*count)(const vv_sweep *sweep, size_t band, vv_counted which);
 
     /* ORs a band's rows into `columns`, and finds each lane's first live row and the one after its
      * last, which is 0 for an empty lane. */

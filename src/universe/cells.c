@@ -149,11 +149,16 @@ vivace_status vivace_live_population(vivace_universe *universe, vivace_int *popu
     vv_family family = pattern->rule.family;
     if (pattern->rule.states == 2 || family == VV_TREE)
         return vivace_population(universe, population);
-    vv_states live = {.has[1] = true};
-    for (unsigned state = 3; (family == VV_HISTORY || family == VV_SUPER) && state < 256;
-         state += 2)
-        live.has[state] = true;
+    bool all_odd = family == VV_HISTORY || family == VV_SUPER;
     vv_engine *engine = universe->driver.engine;
+    if (engine && engine->type->count_states) {
+        vv_int_set_wide(population,
+                        engine->type->count_states(engine, all_odd ? VV_ODD_STATES : VV_STATE_1));
+        return VIVACE_OK;
+    }
+    vv_states live = {.has[1] = true};
+    for (unsigned state = 3; all_odd && state < 256; state += 2)
+        live.has[state] = true;
     if (engine && universe->context.member)
         return vv_cluster_count_states(engine, &live, population);
     VV_TRY(vv_universe_lend(universe));

@@ -179,7 +179,7 @@ static vivace_status carry_out(vv_member *member, const vv_order *order, vv_bloc
     case VV_ORDER_COUNT:
         if (order->size > 0)
             return count_states(member, scratch, &answer->count);
-        answer->count = vv_field_population(field);
+        answer->count = vv_field_population(field, VV_ANY_STATE);
         break;
     case VV_ORDER_BOUNDS:
         answer->bounds = vv_field_bounds(field);

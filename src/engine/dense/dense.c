@@ -140,8 +140,12 @@ static vivace_status write_cells(vv_engine *engine, vv_rect rect, const vv_block
     return VIVACE_OK;
 }
 
+static uint64_t count_states(vv_engine *engine, vv_counted which) {
+    return vv_field_population(&((dense *)engine)->field, which);
+}
+
 static vivace_status population(vv_engine *engine, vivace_int *count) {
-    vv_int_set_wide(count, vv_field_population(&((dense *)engine)->field));
+    vv_int_set_wide(count, count_states(engine, VV_ANY_STATE));
     return VIVACE_OK;
 }
 
@@ -177,6 +181,7 @@ const vv_engine_type vv_dense_engine = {
     .read_bytes = read_bytes,
     .write = write_cells,
     .population = population,
+    .count_states = count_states,
     .bounds = bounds,
     .forecast = forecast,
 };

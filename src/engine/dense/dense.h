@@ -79,5 +79,5 @@ vivace_status vv_field_fill(vv_field *field, const vv_blocks *blocks);
 
 /* ---- measure.c ---- */
 
-uint64_t vv_field_population(const vv_field *field);
+uint64_t vv_field_population(const vv_field *field, vv_counted which);
 vv_rect vv_field_bounds(vv_field *field);

@@ -7,10 +7,10 @@ static uint64_t copies(const vv_axis *axis) {
     return axis->wraps ? axis->length / axis->cells : 1;
 }
 
-uint64_t vv_field_population(const vv_field *field) {
+uint64_t vv_field_population(const vv_field *field, vv_counted which) {
     uint64_t count = 0;
     for (size_t band = 0; band < field->sweep.band_count; band++)
-        count += field->kernels->sweep->count(&field->sweep, band);
+        count += field->kernels->sweep->count(&field->sweep, band, which);
     return count / (copies(&field->across) * copies(&field->down));
 }
 

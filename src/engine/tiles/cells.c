@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "engine/tiles/tiles.h"
+#include "pattern/zone_node.h"
 
 static unsigned planes_of(const vv_tiles *tiles) {
     return tiles->tiling.program.planes;
@@ -271,23 +272,44 @@ vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *b
     return vv_tiles_put((vv_tiles *)engine, rect, blocks);
 }
 
-static uint64_t count_group(const vv_tiles *tiles, uint32_t group) {
+/* A tile's margin is empty, so only on a grid's edge does the order of its rows matter. */
+static void pick_cells(const vv_tiles *tiles, uint32_t id, vv_counted which,
+                       vv_tile_buffer *picked) {
+    const vv_tile_buffer *buffers = vv_tile_buffers(&tiles->tiling, tiles->tiling.phase, id);
+    vv_tile_buffer others = {0};
+    for (unsigned plane = 1; plane < planes_of(tiles); plane++)
+        for (int i = 0; i < VV_WINDOW; i++)
+            others.words[i] |= buffers[plane].words[i];
+    for (int i = 0; i < VV_WINDOW; i++)
+        picked->words[i] = VV_COUNTED(which, buffers->words[i], others.words[i]);
+    if (!vv_tiles_on_edge(tiles, id))
+        return;
+    vv_zone_part inside = vv_zone_part_of(core_of(tiles, id), tiles->grid);
+    for (int y = 0; y < VV_CORE; y++)
+        picked->words[tiles->word_of_row[y]] &=
+            inside.rows >> y & 1 ? inside.columns << VV_HALO : 0;
+}
+
+static uint64_t count_group(const vv_tiles *tiles, uint32_t group, vv_counted which) {
     const vv_tiling *tiling = &tiles->tiling;
     uint32_t first = group * VV_GROUP;
     uint32_t size = VV_MIN(VV_GROUP, tiles->directory.end - first);
-    if (planes_of(tiles) == 1 && !tiling->edges[group])
-        return tiles->kernels->count(
-            (const uint64_t *)vv_tile_buffers(tiling, tiling->phase, first),
-            size * sizeof(vv_tile_buffer) / sizeof(uint64_t));
-    uint64_t count = 0;
-    for (uint32_t id = VV_MAX(first, 1); id < first + size; id++) {
-        uint64_t rows[VV_CORE];
-        get_occupied(tiles, id, rows);
-        if (vv_tiles_on_edge(tiles, id))
-            clip(core_of(tiles, id), rows, tiles->grid);
-        count += tiles->kernels->count(rows, VV_CORE);
+    vv_tile_buffer picked[VV_GROUP];
+    const vv_tile_buffer *cells = vv_tile_buffers(tiling, tiling->phase, first);
+    if (planes_of(tiles) > 1 || tiling->edges[group]) {
+        for (uint32_t i = 0; i < size; i++)
+            pick_cells(tiles, first + i, which, &picked[i]);
+        cells = picked;
     }
-    return count;
+    return tiles->kernels->count((const uint64_t *)cells, size * sizeof *cells / sizeof(uint64_t));
+}
+
+uint64_t vv_tiles_count_states(vv_engine *engine, vv_counted which) {
+    const vv_tiles *tiles = (vv_tiles *)engine;
+    uint64_t total = 0;
+    for (uint32_t group = 0; group * VV_GROUP < tiles->directory.end; group++)
+        total += count_group(tiles, group, which);
+    return total;
 }
 
 vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population) {
@@ -296,7 +318,7 @@ vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population) {
     uint64_t total = 0;
     for (uint32_t group = 0; group * VV_GROUP < tiles->directory.end; group++) {
         if (counts[group] == 0)
-            counts[group] = (uint32_t)count_group(tiles, group) + 1;
+            counts[group] = (uint32_t)count_group(tiles, group, VV_ANY_STATE) + 1;
         total += counts[group] - 1;
     }
     for (size_t i = 0; i < tiles->fleet.count; i++)

@@ -220,6 +220,7 @@ const vv_engine_type vv_tiles_engine = {
     .scan = vv_tiles_scan,
     .write = vv_tiles_write,
     .population = vv_tiles_population,
+    .count_states = vv_tiles_count_states,
     .bounds = vv_tiles_bounds,
     .forecast = forecast,
     .activity = activity,

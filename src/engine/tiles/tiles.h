@@ -152,4 +152,5 @@ void vv_tiles_read_bytes(vv_engine *engine, const vv_array *array);
 vivace_status vv_tiles_scan(vv_engine *engine, vv_rect rect, vv_patch_fn *show, void *user);
 vivace_status vv_tiles_write(vv_engine *engine, vv_rect rect, const vv_blocks *blocks);
 vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population);
+uint64_t vv_tiles_count_states(vv_engine *engine, vv_counted which);
 vivace_status vv_tiles_bounds(vv_engine *engine, vivace_box *bounds);

@@ -225,12 +225,12 @@ VV_INLINE vv_word own_lanes(const vv_sweep *sweep, const vv_band *band, size_t y
     return y + 1 < sweep->rows ? vv_splat(UINT64_MAX) : vv_load(&band->full);
 }
 
-/* The cells of a vector in the first plane whose state is not 0. */
-VV_INLINE vv_word occupied(const vv_sweep *sweep, const vv_word *cells) {
-    vv_word any = *cells;
+/* `cells` is in the first plane. */
+VV_INLINE vv_word counted(const vv_sweep *sweep, const vv_word *cells, vv_counted which) {
+    vv_word others = {0};
     for (size_t at = sweep->columns + 2; at < sweep->row_size; at += sweep->columns + 2)
-        any |= cells[at];
-    return any;
+        others |= cells[at];
+    return VV_COUNTED(which, *cells, others);
 }
 
 VV_INLINE uint64_t sum_of_lanes(vv_word fields) {
@@ -240,7 +240,7 @@ VV_INLINE uint64_t sum_of_lanes(vv_word fields) {
     return sum;
 }
 
-static uint64_t count(const vv_sweep *sweep, size_t index) {
+static uint64_t count(const vv_sweep *sweep, size_t index, vv_counted which) {
     const vv_band *band = &sweep->bands[index];
     vv_word full = vv_load(&sweep->full);
     uint64_t total = 0;
@@ -251,7 +251,7 @@ static uint64_t count(const vv_sweep *sweep, size_t index) {
         vv_word own = own_lanes(sweep, band, y);
         vv_word mask = own & full;
         for (size_t x = sweep->columns; x-- > 0; mask = own) {
-            vv_word cells = occupied(sweep, row + x) & mask;
+            vv_word cells = counted(sweep, row + x, which) & mask;
             VV_COUNT_IN_FIELDS(cells);
             fields += cells;
             if (++added % VV_WORDS_PER_FIELD_SUM == 0) {
@@ -273,7 +273,7 @@ static void project(const vv_sweep *sweep, size_t index, uint64_t *columns, vv_l
         const vv_word *row = row_at(sweep, band, band->first + y);
         vv_word any = {0};
         for (size_t x = 0; x < sweep->columns; x++) {
-            vv_word cells = occupied(sweep, row + x);
+            vv_word cells = counted(sweep, row + x, VV_ANY_STATE);
             any |= cells;
             ((vv_word *)columns)[x] |= cells;
         }
