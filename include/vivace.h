@@ -175,8 +175,8 @@ VIVACE_API vivace_status vivace_save_memory(vivace_universe *universe, const cha
 VIVACE_API vivace_status vivace_save_bytes(vivace_universe *universe, const char *path,
                                            const void *data, size_t size);
 
-/* The comment lines as the bytes that were read, each in RLE form ("#C text\n"). Valid until the
- * next load or vivace_set_comments(). */
+/* The comment lines as the bytes that were read, each in RLE form ("#C text\n"). Valid until they
+ * are replaced. */
 VIVACE_API const char *vivace_comments(const vivace_universe *universe, size_t *size);
 
 /* Replaces the comments by whole lines in that form. */

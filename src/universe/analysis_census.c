@@ -26,14 +26,8 @@ vivace_status vivace_load_soup(vivace_universe *universe, const char *name, cons
     VV_TRY(vv_find_soup_symmetry(&universe->context, symmetry, &found));
     vv_cells cells;
     vv_cells_init(&cells, &universe->context, pattern->rule.states);
-    vivace_status status = draw_soup(found, name, pattern->rule.grid, &cells);
-    if (status != VIVACE_OK) {
-        vv_cells_release(&cells);
-        return status;
-    }
-    vv_driver_drop(&universe->driver);
-    vv_cells_release(&pattern->cells);
-    pattern->cells = cells;
+    VV_TRY(vv_universe_adopt_cells(universe, &cells,
+                                   draw_soup(found, name, pattern->rule.grid, &cells)));
     pattern->generation.size = 0;
     pattern->comments_size = 0;
     return VIVACE_OK;

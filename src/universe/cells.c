@@ -119,11 +119,9 @@ vivace_status vivace_randomize(vivace_universe *universe, vivace_rect rect, doub
 
 vivace_status vivace_clear(vivace_universe *universe, const vivace_rect *rect) {
     if (!rect) {
-        vv_pattern *pattern = &universe->driver.pattern;
-        vv_driver_drop(&universe->driver);
-        vv_cells_release(&pattern->cells);
-        vv_cells_init(&pattern->cells, &universe->context, pattern->rule.states);
-        return VIVACE_OK;
+        vv_cells none;
+        vv_cells_init(&none, &universe->context, vivace_states(universe));
+        return vv_universe_adopt_cells(universe, &none, VIVACE_OK);
     }
     vv_rect local = vv_universe_local_rect(universe, *rect);
     if (vv_rect_is_empty(local))

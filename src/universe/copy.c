@@ -50,9 +50,5 @@ vivace_status vivace_copy(vivace_universe *universe, vivace_universe *from,
                           const vivace_rect *within) {
     vv_pattern pattern;
     vv_pattern_init_blank(&pattern, &universe->context);
-    vivace_status status = vv_universe_copy(from, within, &pattern);
-    if (status == VIVACE_OK)
-        vv_universe_adopt(universe, &pattern);
-    vv_pattern_release(&pattern);
-    return status;
+    return vv_universe_adopt(universe, &pattern, vv_universe_copy(from, within, &pattern));
 }

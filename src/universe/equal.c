@@ -6,8 +6,10 @@
 
 /* Two rule files may have one name. */
 static bool same_rule(const vv_rule *a, const vv_rule *b) {
-    if (strcmp(a->text, b->text) != 0 || !a->tree || !b->tree)
-        return strcmp(a->text, b->text) == 0 && a->tree == b->tree;
+    if (strcmp(a->text, b->text) != 0)
+        return false;
+    if (!a->tree || !b->tree)
+        return a->tree == b->tree;
     return a->tree->states == b->tree->states && a->tree->size == b->tree->size &&
            memcmp(a->tree->entries, b->tree->entries, a->tree->size * sizeof(uint32_t)) == 0;
 }

@@ -42,9 +42,7 @@ static vivace_status load(vivace_universe *universe, vv_input input, const char 
     input.drain = context->member ? vv_cluster_deal : NULL;
     vivace_status status =
         vv_read_pattern(context, input, name, rule ? &parsed : NULL, places, &pattern);
-    if (status == VIVACE_OK)
-        vv_universe_adopt(universe, &pattern);
-    vv_pattern_release(&pattern);
+    status = vv_universe_adopt(universe, &pattern, status);
     return context->member ? finish_dealing(universe, status) : status;
 }
 

@@ -1,7 +1,8 @@
 /* Turning, shifting and pasting whole patterns. */
 #include "universe/universe.h"
 
-enum { FEW_ZONES = 256 }; /* so many pass between a tree and blocks in a moment */
+/* So much passes between a tree and blocks in a moment. */
+enum { SHORT_SIDE = 16 * VV_ZONE, FEW_ZONES = 256 };
 
 /* Gives empty cells those of `from`, moved, and ready for the states and grid of `universe`. Those
  * off the grid are refused, unless they are only to erase. */
@@ -27,14 +28,8 @@ vivace_status vivace_transform(vivace_universe *universe, vivace_turn turn, int6
         return VV_FAIL(&universe->context, VIVACE_BAD_ARGUMENT, "unknown turn %d", turn);
     vv_cells moved;
     vv_cells_init(&moved, &universe->context, vivace_states(universe));
-    vivace_status status = lift(universe, universe, (vv_motion){turn, dx, dy}, false, &moved);
-    if (status != VIVACE_OK) {
-        vv_cells_release(&moved);
-        return status;
-    }
-    vivace_clear(universe, NULL);
-    universe->driver.pattern.cells = moved;
-    return VIVACE_OK;
+    return vv_universe_adopt_cells(
+        universe, &moved, lift(universe, universe, (vv_motion){turn, dx, dy}, false, &moved));
 }
 
 /* A small tree is better unpacked than allowed to take a pattern out of its engine. */
@@ -65,7 +60,7 @@ static vivace_status paste(vivace_universe *universe, vv_cells *above, vivace_pa
     if (vv_cells_are_plain(above) && cells->origin_x.size == 0 && cells->origin_y.size == 0) {
         /* This way reads all that lies within the bounds, which in a tree may be any amount. */
         vv_rect bounds = vv_blocks_bounds(&above->blocks);
-        bool small = VV_MAX(bounds.right - bounds.left, bounds.bottom - bounds.top) <= 16 * VV_ZONE;
+        bool small = VV_MAX(bounds.right - bounds.left, bounds.bottom - bounds.top) <= SHORT_SIDE;
         if (small || !vv_universe_has_tree(universe))
             return paste_blocks(universe, &above->blocks, bounds, mode);
     }

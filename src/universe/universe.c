@@ -48,12 +48,29 @@ void vivace_destroy(vivace_universe *universe) {
     free(universe);
 }
 
-void vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern) {
+vivace_status vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern,
+                                vivace_status made) {
+    if (made != VIVACE_OK) {
+        vv_pattern_release(pattern);
+        return made;
+    }
     vv_driver_drop(&universe->driver);
     vv_pattern_release(&universe->driver.pattern);
     universe->driver.pattern = *pattern;
-    vv_pattern_init_blank(pattern, &universe->context);
     note_rule(universe);
+    return VIVACE_OK;
+}
+
+vivace_status vv_universe_adopt_cells(vivace_universe *universe, vv_cells *cells,
+                                      vivace_status made) {
+    if (made != VIVACE_OK) {
+        vv_cells_release(cells);
+        return made;
+    }
+    vv_driver_drop(&universe->driver);
+    vv_cells_release(&universe->driver.pattern.cells);
+    universe->driver.pattern.cells = *cells;
+    return VIVACE_OK;
 }
 
 vivace_status vv_universe_lend(vivace_universe *universe) {

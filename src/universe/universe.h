@@ -14,8 +14,11 @@ struct vivace_universe {
     struct vv_lab *lab; /* holds the results of the last analysis */
 };
 
-/* Takes over a pattern in place of the current one, and leaves `pattern` empty. */
-void vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern);
+/* If making them went well, these take over a pattern, or cells for the rule, in place of the
+ * current ones. Otherwise they release them. They return `made`. */
+vivace_status vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern, vivace_status made);
+vivace_status vv_universe_adopt_cells(vivace_universe *universe, vv_cells *cells,
+                                      vivace_status made);
 
 /* The engine that is forced on copies and batches, or NULL. A cluster holds one pattern only. */
 static inline const vv_engine_type *vv_universe_side_engine(const vivace_universe *universe) {

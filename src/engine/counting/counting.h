@@ -3,10 +3,10 @@
  * Each cell keeps its state and its number of live neighbours, so a cell whose surroundings did not
  * change costs nothing. One to three cells of a row make a *unit*, of one or two bytes:
  *
- *     | states, a bit per cell | counts, `count_bits` per cell |    the leftmost cell lowest in
- * both
+ *     | states, a bit per cell | counts, `count_bits` per cell |
  *
- * A count leaves out the neighbours in its own unit, which the unit's states already show.
+ * The leftmost cell is lowest in both. A count leaves out the neighbours in its own unit, which the
+ * unit's states already show.
  *
  * Units lie row by row in the tiles of a directory. A tile is cut into at most 64 sub-tiles with a
  * dirty flag each. A generation has two passes (passes.h): the first looks up the units of the
