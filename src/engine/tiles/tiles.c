@@ -158,9 +158,23 @@ static unsigned choose_stride(const vv_tiles *tiles, uint64_t generations) {
                                                                                   : VV_HALO;
 }
 
+/* Calls of several lengths share the shortest stride, until that has cost as much as a change. */
+static unsigned settle_stride(vv_tiles *tiles, uint64_t generations) {
+    unsigned best = choose_stride(tiles, generations);
+    unsigned present = tiles->strides[tiles->tiling.phase] / 2;
+    if (present > 0 && present < best && generations % present == 0) {
+        tiles->wasted +=
+            (double)generations * (1.0 / present - 1.0 / best) * (double)(tiles->calm + 4);
+        if (tiles->wasted < 8.0 * tiles->directory.count)
+            return present;
+    }
+    tiles->wasted = 0;
+    return best;
+}
+
 static vivace_status advance(vv_engine *engine, vv_run *run) {
     vv_tiles *tiles = (vv_tiles *)engine;
-    unsigned stride = choose_stride(tiles, run->near);
+    unsigned stride = settle_stride(tiles, run->near);
     for (unsigned idle_steps = 0; vv_run_continues(run);) {
         unsigned generations = (unsigned)VV_MIN(stride, vv_run_limit(run));
         VV_TRY(vv_fleet_before_step(tiles, generations));

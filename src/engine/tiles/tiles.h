@@ -55,6 +55,7 @@ typedef struct vv_tiles {
      * for none, after a load, a cancellation or a failed allocation; then the ghosts may be out of
      * date too. */
     unsigned strides[2];
+    double wasted; /* visits, by keeping a shorter stride than the latest calls needed */
     double visit_seconds;
     uint8_t word_of_row[VV_CORE]; /* where a core's rows are in a buffer */
 } vv_tiles;
