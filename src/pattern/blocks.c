@@ -120,8 +120,10 @@ vivace_status vv_blocks_move(vv_blocks *blocks, const vv_blocks *from, vv_motion
     return VIVACE_OK;
 }
 
-vivace_status vv_blocks_overlay(vv_blocks *blocks, const vv_blocks *above, vivace_paste_mode mode) {
-    for (uint32_t id = 1; id < above->directory.end; id++) {
+vivace_status vv_blocks_overlay(vv_blocks *blocks, const vv_blocks *above, vv_rect rect,
+                                vivace_paste_mode mode) {
+    vv_search search = vv_blocks_search(above, rect);
+    for (uint32_t id; (id = vv_search_next(&search));) {
         uint32_t twin = vv_directory_add(&blocks->directory, above->directory.keys[id]);
         if (!twin)
             return VIVACE_NO_MEMORY;

@@ -72,8 +72,10 @@ static inline uint64_t vv_paste_lands(vivace_paste_mode mode, uint64_t beneath) 
     return mode == VIVACE_PASTE_OVER ? UINT64_MAX : mode == VIVACE_PASTE_TOGGLE ? ~beneath : 0;
 }
 
-/* Pastes the cells of `above`, with as many planes. A failure may leave some of them pasted. */
-vivace_status vv_blocks_overlay(vv_blocks *blocks, const vv_blocks *above, vivace_paste_mode mode);
+/* Pastes those blocks of `above`, with as many planes, that overlap `rect`. A failure may leave
+ * some of them pasted. */
+vivace_status vv_blocks_overlay(vv_blocks *blocks, const vv_blocks *above, vv_rect rect,
+                                vivace_paste_mode mode);
 
 /* The cells of a block whose state is not 0. `merged` is room for them. */
 const uint64_t *vv_block_occupied(const vv_blocks *blocks, uint32_t id, uint64_t merged[VV_ZONE]);

@@ -1,8 +1,10 @@
 /* Turning, shifting and pasting whole patterns. */
 #include "universe/universe.h"
 
-/* So much passes between a tree and blocks in a moment. */
-enum { SHORT_SIDE = 16 * VV_ZONE, FEW_ZONES = 256 };
+enum {
+    FEW_ZONES = 256, /* so many pass between a tree and blocks in a moment */
+    SPARSE = 16,     /* zones within a piece's bounds, for each that has cells */
+};
 
 /* Gives empty cells those of `from`, moved, and ready for the states and grid of `universe`. Those
  * off the grid are refused, unless they are only to erase. */
@@ -46,23 +48,50 @@ static vivace_status unpack_if_small(vv_cells *cells) {
     return near && zones <= FEW_ZONES ? vv_cells_to_blocks(cells) : VIVACE_OK;
 }
 
-static vivace_status paste_blocks(vivace_universe *universe, const vv_blocks *above, vv_rect bounds,
-                                  vivace_paste_mode mode) {
-    vivace_status status = vv_driver_read(&universe->driver, bounds, &universe->transit);
+/* `replaced` is NULL, or gains the cells that were there. */
+static vivace_status paste_within(vivace_universe *universe, const vv_blocks *above, vv_rect rect,
+                                  vivace_paste_mode mode, vv_blocks *replaced) {
+    vv_blocks *transit = &universe->transit;
+    vivace_status status = vv_driver_read(&universe->driver, rect, transit);
+    if (status == VIVACE_OK && replaced)
+        status = vv_blocks_paste(replaced, rect, transit);
     if (status == VIVACE_OK)
-        status = vv_blocks_overlay(&universe->transit, above, mode);
-    return vv_universe_finish_edit(universe, bounds, status);
+        status = vv_blocks_overlay(transit, above, rect, mode);
+    return vv_universe_finish_edit(universe, rect, status);
+}
+
+/* Touches nothing between the zones. After a failure it puts back the cells, which still have their
+ * room. */
+static vivace_status paste_by_zones(vivace_universe *universe, const vv_blocks *above,
+                                    vivace_paste_mode mode) {
+    vv_blocks replaced = vv_blocks_empty(&universe->context, vivace_states(universe));
+    vivace_status status = VIVACE_OK;
+    uint32_t id = 1;
+    while (id < above->directory.end &&
+           (status = paste_within(universe, above, vv_block_rect(above, id), mode, &replaced)) ==
+               VIVACE_OK)
+        id++;
+    while (status != VIVACE_OK && --id > 0) {
+        vv_rect zone = vv_block_rect(above, id);
+        (void)vv_universe_finish_edit(universe, zone,
+                                      vv_blocks_paste(&universe->transit, zone, &replaced));
+    }
+    vv_blocks_release(&replaced);
+    return status;
 }
 
 static vivace_status paste(vivace_universe *universe, vv_cells *above, vivace_paste_mode mode) {
     vv_cells *cells = &universe->driver.pattern.cells;
     VV_TRY(unpack_if_small(above));
     if (vv_cells_are_plain(above) && cells->origin_x.size == 0 && cells->origin_y.size == 0) {
-        /* This way reads all that lies within the bounds, which in a tree may be any amount. */
-        vv_rect bounds = vv_blocks_bounds(&above->blocks);
-        bool small = VV_MAX(bounds.right - bounds.left, bounds.bottom - bounds.top) <= SHORT_SIDE;
-        if (small || !vv_universe_has_tree(universe))
-            return paste_blocks(universe, &above->blocks, bounds, mode);
+        /* Within the bounds there may be far more cells than are pasted: in a tree, any amount. */
+        const vv_blocks *blocks = &above->blocks;
+        vv_rect bounds = vv_blocks_bounds(blocks);
+        double zones = vv_rect_area(vv_rect_grow(bounds, VV_ZONE / 2)) / (VV_ZONE * VV_ZONE);
+        if (zones <= SPARSE * (blocks->directory.count + 1.0))
+            return paste_within(universe, blocks, bounds, mode, NULL);
+        if (!vv_universe_has_tree(universe))
+            return paste_by_zones(universe, blocks, mode);
     }
     VV_TRY(vv_cells_to_tree(above));
     VV_TRY(vv_driver_rest(&universe->driver));
