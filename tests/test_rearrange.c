@@ -229,6 +229,31 @@ static void what_the_rule_lacks_is_refused(void **state) {
     vivace_destroy(field);
 }
 
+/* Each budget stops the paste at another zone. */
+static void a_sparse_paste_is_whole_or_not_at_all(void **state) {
+    (void)state;
+    vivace_universe *piece = vivace_create();
+    for (int64_t i = 0; i < 200; i++)
+        assert_ok(piece, vivace_set_cell(piece, 1000 * i, 500 * i, 1));
+    static const char *const engines[] = {"tiles", "dense", "triplets"};
+    for (size_t i = 0; i < COUNT(engines); i++) {
+        vivace_universe *universe = glider_after(engines[i], "1");
+        vivace_universe *twin = glider_after("tiles", "1");
+        size_t budget = vivace_memory_used(universe);
+        for (;; budget += budget / 16) {
+            reconfigure(universe, engines[i], 1, budget);
+            if (vivace_paste(universe, piece, 9, 9, VIVACE_PASTE_OVER) == VIVACE_OK)
+                break;
+            reconfigure(universe, engines[i], 1, 0);
+            expect(universe, twin, true);
+        }
+        assert_int_equal(population_of(universe), 205);
+        vivace_destroy(universe);
+        vivace_destroy(twin);
+    }
+    vivace_destroy(piece);
+}
+
 static void a_withdrawn_request_cancels_nothing(void **state) {
     (void)state;
     vivace_universe *universe = glider_after("auto", "0");
@@ -247,6 +272,7 @@ int main(void) {
         cmocka_unit_test(a_huge_tree_is_never_unpacked),
         cmocka_unit_test(shifts_go_past_64_bits_and_back),
         cmocka_unit_test(what_the_rule_lacks_is_refused),
+        cmocka_unit_test(a_sparse_paste_is_whole_or_not_at_all),
         cmocka_unit_test(a_withdrawn_request_cancels_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

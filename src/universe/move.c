@@ -60,8 +60,21 @@ static vivace_status paste_within(vivace_universe *universe, const vv_blocks *ab
     return vv_universe_finish_edit(universe, rect, status);
 }
 
-/* Touches nothing between the zones. After a failure it puts back the cells, which still have their
- * room. */
+/* Puts back the cells of the zones before `end`. They still have their room, and the little that an
+ * engine may need for its lists is not refused. */
+static void restore_zones(vivace_universe *universe, const vv_blocks *above, uint32_t end,
+                          const vv_blocks *replaced) {
+    size_t limit = universe->context.memory_limit;
+    universe->context.memory_limit = SIZE_MAX;
+    for (uint32_t id = 1; id < end; id++) {
+        vv_rect zone = vv_block_rect(above, id);
+        (void)vv_universe_finish_edit(universe, zone,
+                                      vv_blocks_paste(&universe->transit, zone, replaced));
+    }
+    universe->context.memory_limit = limit;
+}
+
+/* Touches nothing between the zones. */
 static vivace_status paste_by_zones(vivace_universe *universe, const vv_blocks *above,
                                     vivace_paste_mode mode) {
     vv_blocks replaced = vv_blocks_empty(&universe->context, vivace_states(universe));
@@ -71,11 +84,8 @@ static vivace_status paste_by_zones(vivace_universe *universe, const vv_blocks *
            (status = paste_within(universe, above, vv_block_rect(above, id), mode, &replaced)) ==
                VIVACE_OK)
         id++;
-    while (status != VIVACE_OK && --id > 0) {
-        vv_rect zone = vv_block_rect(above, id);
-        (void)vv_universe_finish_edit(universe, zone,
-                                      vv_blocks_paste(&universe->transit, zone, &replaced));
-    }
+    if (status != VIVACE_OK)
+        restore_zones(universe, above, id, &replaced);
     vv_blocks_release(&replaced);
     return status;
 }
