@@ -83,7 +83,32 @@ def batches() -> None:
         row(f"{side}x{side}", milliseconds(ours), share, milliseconds(peer), f"{peer / ours:.0f}x")
 
 
+def small_calls() -> None:
+    heading("Small jobs from Python", "Job", "µs")
+    glider, grids = vivace.parse("bo$2bo$3o!"), RANDOM.integers(0, 2, (1000, 32, 32), np.uint8)
+    names = {"vivace": vivace, "u": glider, "v": glider.copy(), "grids": grids}
+    for job in [
+        "u[1, 1]",
+        "u[1, 0] = 1",
+        "u.population",
+        "u == v",
+        "u.to_numpy()",
+        "u.copy()",
+        "vivace.parse('bo$2bo$3o!')",
+        "v.advance_with_changes()",
+        "vivace.evolve(grids[:1], 1)",
+        "vivace.evolve(grids, 100, threads=1)",
+        "vivace.evolve(grids, 100, 'B3/S2-i34q', threads=1)",
+        "vivace.evolve(grids, 100, '345/2/4', threads=1)",
+    ]:
+        number = 1 if "100" in job else 1000
+        seconds = min(timeit.repeat(job, globals=names, number=number)) / number
+        row(f"`{job}`", f"{seconds * 1e6:,.1f}")
+    bare, whole = (timing.fastest([sys.executable, "-c", job]) for job in ("", "import vivace"))
+    row("`import vivace`", f"{(whole.seconds - bare.seconds) * 1e6:,.0f}")
+
+
 if __name__ == "__main__":
-    for table in calls, arrays, batches:
+    for table in calls, small_calls, arrays, batches:
         if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
             table()

@@ -1,5 +1,5 @@
-/* A batch runs with a grid in each bit of a vector. Grids too few or too large for that, and rules
- * that are not life-like, go through an engine one by one. */
+/* A batch runs with a grid in each bit of a vector. Grids too few or too large for that, twisted
+ * ones and range rules go through an engine one by one. */
 #include "engine/batch.h"
 
 #include "base/memory.h"
@@ -44,6 +44,7 @@ typedef struct groups_job {
     vv_context *context;
     const vv_batch *batch;
     const vv_kernels *kernels;
+    vv_program program;
     uint64_t *memory;
     size_t row_words, worker_words;
     atomic_bool bad_state;
@@ -60,15 +61,17 @@ static void run_group(void *argument, size_t index, unsigned worker) {
     const vv_batch_kernels *kernels = job->kernels->batch;
     size_t size = 64 * (size_t)job->kernels->lanes;
     size_t first = index * size;
-    vv_group group = {.logic = vv_logic_of(batch->rule),
+    vv_group group = {.program = &job->program,
                       .walled = batch->rule->grid.topology == VV_PLANE,
                       .width = (size_t)batch->rule->grid.width,
                       .height = (size_t)batch->rule->grid.height,
                       .count = VV_MIN(size, batch->count - first),
                       .rows = job->memory + worker * job->worker_words};
     group.scratch = group.rows + job->row_words;
-    if (!should_stop(job) &&
-        !kernels->pack(&group, batch->grids + first * batch->cells, batch->cells))
+    const uint8_t *grids = batch->grids + first * batch->cells;
+    unsigned states = batch->rule->states;
+    if (!should_stop(job) && kernels->pack(&group, grids, batch->cells) >= states &&
+        vv_highest_state(grids, group.count * batch->cells) >= states)
         atomic_store(&job->bad_state, true);
     for (size_t frame = 0; frame < batch->frames; frame++) {
         for (uint64_t left = vv_batch_steps(batch, frame); left > 0 && !should_stop(job); left--)
@@ -85,16 +88,19 @@ static size_t group_count(const vv_kernels *kernels, const vv_batch *batch) {
 
 static size_t group_vectors(const vv_batch *batch) {
     vv_grid grid = batch->rule->grid;
-    return (size_t)(grid.width + 2) * (size_t)(grid.height + VV_SPARE_ROWS);
+    return vv_group_plane_size((size_t)grid.width, (size_t)grid.height) *
+           vv_planes_for(batch->rule->states);
 }
 
 static size_t worker_words(const vv_kernels *kernels, const vv_batch *batch) {
-    return (group_vectors(batch) + vv_divide_up(batch->cells, 64) * 64) * kernels->lanes;
+    size_t scratch = VV_MAX(batch->cells, (size_t)batch->rule->grid.width * VV_MAX_PLANES);
+    return (group_vectors(batch) + vv_divide_up(scratch, 64) * 64) * kernels->lanes;
 }
 
 static vivace_status run_groups(vv_context *context, const vv_kernels *kernels,
                                 const vv_batch *batch) {
     groups_job job = {.context = context, .batch = batch, .kernels = kernels};
+    vv_program_init(&job.program, batch->rule, VV_ROWS);
     job.row_words = group_vectors(batch) * kernels->lanes;
     job.worker_words = worker_words(kernels, batch);
     size_t groups = group_count(kernels, batch);
@@ -106,18 +112,18 @@ static vivace_status run_groups(vv_context *context, const vv_kernels *kernels,
             return VIVACE_NO_MEMORY;
     vv_parallel(context, (unsigned)workers, groups, run_group, &job);
     vv_release(context, job.memory);
-    return job.bad_state ? vv_batch_refuse_state(context) : vv_poll(context);
+    return job.bad_state ? vv_batch_refuse_state(context, batch->rule->states) : vv_poll(context);
 }
 
 /* Compares the two ways in steps of one vector. A group takes as long however few grids it has. */
 static bool groups_pay(vv_context *context, const vv_kernels *kernels, const vv_batch *batch) {
-    double cells = (double)batch->cells;
+    double cells = (double)batch->cells * vv_planes_for(batch->rule->states);
     double generations = (double)batch->generations;
     double conversions = (double)batch->frames + 1;
     double group = (double)group_vectors(batch) * (generations + 8 * conversions);
     double grid =
         (64 + cells / (64 * kernels->lanes)) * generations + (4000 + cells / 4) * conversions;
-    return batch->cells <= MOST_GROUP_CELLS &&
+    return cells <= MOST_GROUP_CELLS &&
            group * (double)group_count(kernels, batch) < grid * (double)batch->count &&
            vv_afford(context, (double)(worker_words(kernels, batch) * sizeof(uint64_t))) ==
                VIVACE_OK;
@@ -137,7 +143,8 @@ vivace_status vv_batch_run(vv_context *context, const vv_engine_type *type, cons
     if (plain && type == &vv_cuda_engine && batch->cells <= MOST_STACK_CELLS)
         return vv_cuda_run_batch(context, batch);
     type = type ? type : default_engine(batch->rule);
-    if (plain && type == &vv_dense_engine && groups_pay(context, kernels, batch))
+    if (type == &vv_dense_engine && vv_engine_runs(type, batch->rule) &&
+        groups_pay(context, kernels, batch))
         return run_groups(context, kernels, batch);
     for (size_t grid = 0; grid < batch->count; grid++) {
         VV_TRY(vv_poll(context));

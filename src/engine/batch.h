@@ -25,7 +25,7 @@ static inline uint64_t vv_batch_steps(const vv_batch *batch, size_t frame) {
     return batch->frames == 1 ? batch->generations : frame > 0;
 }
 
-static inline vivace_status vv_batch_refuse_state(vv_context *context) {
+static inline vivace_status vv_batch_refuse_state(vv_context *context, unsigned states) {
     return VV_FAIL(context, VIVACE_BAD_ARGUMENT,
-                   "a grid has an impossible state: the rule has states 0 to 1");
+                   "a grid has an impossible state: the rule has states 0 to %u", states - 1);
 }

@@ -181,9 +181,10 @@ VV_INLINE uint8_t pack_panel(panel *p, unsigned plane, const uint8_t *bytes, siz
 static vivace_status check_states(vv_context *context, vv_rect rect, const uint8_t *bytes,
                                   size_t stride, unsigned states) {
     uint8_t highest = 0;
-    for (size_t y = 0; y < (size_t)(rect.bottom - rect.top); y++)
-        for (size_t x = 0; x < (size_t)(rect.right - rect.left); x++)
-            highest = VV_MAX(highest, bytes[y * stride + x]);
+    for (size_t y = 0; y < (size_t)(rect.bottom - rect.top); y++) {
+        uint8_t in_row = vv_highest_state(bytes + y * stride, (size_t)(rect.right - rect.left));
+        highest = VV_MAX(highest, in_row);
+    }
     if (highest < states)
         return VIVACE_OK;
     return VV_FAIL(context, VIVACE_BAD_ARGUMENT,

@@ -29,6 +29,13 @@ VV_INLINE uint64_t vv_pack_plane(const uint8_t cells[VV_ZONE], unsigned plane) {
     return bits;
 }
 
+static inline uint8_t vv_highest_state(const uint8_t *cells, size_t count) {
+    uint8_t highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = VV_MAX(highest, cells[i]);
+    return highest;
+}
+
 /* The first byte is the top left cell of `rect`, and rows are `stride` bytes apart. */
 typedef struct vv_array {
     vv_rect rect;

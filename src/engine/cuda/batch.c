@@ -18,7 +18,7 @@ static vivace_status load_stack(vv_context *context, const vv_batch *batch, vv_s
     VV_TRY(vv_gpu_launch(context, VV_GPU_pack_stack, job, groups_of(job->count) * batch->cells));
     uint32_t highest = 0;
     VV_TRY(vv_gpu_download(context, &highest, job->highest, sizeof highest));
-    return highest > 1 ? vv_batch_refuse_state(context) : VIVACE_OK;
+    return highest > 1 ? vv_batch_refuse_state(context, 2) : VIVACE_OK;
 }
 
 static vivace_status step_stack(vv_context *context, const vv_batch *batch, vv_stack_job *job,
