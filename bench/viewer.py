@@ -37,7 +37,7 @@ class Page:
     def frame(self, x: int, y: int, shrink: int, cell: int = 1) -> int:
         """Returns the generation."""
         size = {"width": WIDTH // cell, "height": HEIGHT // cell}
-        answer = self.call("frame", x=x, y=y, shrink=shrink, serial=self.serial, **size)
+        answer = self.call("frame", b"", x=x, y=y, shrink=shrink, serial=self.serial, **size)
         self.serial = answer["serial"]
         return int(answer["status"]["generation"])
 
@@ -114,7 +114,7 @@ def watching() -> None:
         ("metapixel-galaxy", PATTERNS / "HashLife/metapixel-galaxy.mc.gz", 1000),
     ]:
         shares = [
-            statistics.median(watch(path, 2**exponent, whole, threads) for _ in range(3))
+            statistics.median(watch(path, 2**exponent, whole, threads) for _ in range(5))
             for threads in ("1", "2")
             for whole in (False, True)
         ]

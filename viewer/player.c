@@ -4,7 +4,7 @@
 
 #include "progress.h"
 
-enum { LARGEST_EXPONENT = 4000, FULL_SPEED_EXPONENT = 16 };
+enum { LARGEST_EXPONENT = 4000, FULL_SPEED_EXPONENT = 20 };
 
 static const double DOUBLING_TIME = 0.5; /* seconds, for steps that are rising */
 
