@@ -33,6 +33,7 @@ const scene SCENES[] = {
     SCENE("dense with a table", "dense", "Paint:T150,100", 5),
     SCENE("hash", "hash", "B2/S", 5),
     SCENE("hash with a table", "hash", "Paint", 5),
+    SCENE("list", "list", "Paint", 5),
     SCENE("counts", "counts", "B2/S", 5),
     SCENE("pairs", "pairs", "B3/S23:T150,100", 5),
     SCENE("triplets", "triplets", "B2/S", 5),

@@ -14,7 +14,7 @@ typedef struct scene {
     unsigned ranks;
 } scene;
 
-extern const scene SCENES[29];
+extern const scene SCENES[30];
 
 typedef struct stage {
     const scene *scene;

@@ -6,10 +6,11 @@
 
 static const uint8_t BLINKER[] = {1, 1, 1};
 
-/* Every engine, with "auto" in place of those that need a GPU or a range; NULL past the last. */
+/* Every engine, with "auto" in place of those that need a GPU or another rule; NULL past the last.
+ */
 static const char *engine_at(size_t index) {
     const char *name = vivace_engine_name(index);
-    return name && (strcmp(name, "cuda") == 0 || strcmp(name, "range") == 0) ? "auto" : name;
+    return name && strstr("cuda range list", name) ? "auto" : name;
 }
 
 /* It runs only the open plane. */

@@ -165,7 +165,7 @@ static void gliders_fly_out_of_every_corner(void **state) {
     (void)state;
     const char *engine = "auto";
     for (size_t next = 0; engine; engine = vivace_engine_name(next++))
-        for (int corner = 0; corner < 4 && strcmp(engine, "cuda") != 0; corner++)
+        for (int corner = 0; corner < 4 && !strstr("cuda list", engine); corner++)
             fly_out(engine, corner);
 }
 

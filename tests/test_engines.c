@@ -25,8 +25,8 @@ int main(void) {
         TRIAL("families, until tiles sleep", NULL, 48, SIDES(1, 50), FOR(90)),
         TRIAL("families, until a grid repeats", NULL, 36, SIDES(3, 10), FOR(5000), .finite = true),
         TRIAL("families, shared by threads", NULL, 18, SIDES(500, 700), FOR(9), .threaded = true),
-        TRIAL("tables, less than a tile", random_table, 200, SIDES(1, 12), FOR(6)),
-        TRIAL("tables, a few tiles", random_table, 20, SIDES(1, 70), FOR(10)),
+        TRIAL("tables, less than a tile", random_table, 400, SIDES(1, 12), FOR(6)),
+        TRIAL("tables, a few tiles", random_table, 40, SIDES(1, 70), FOR(10)),
         TRIAL("ranges, less than a zone", random_range, 500, SIDES(1, 10), FOR(8)),
         TRIAL("ranges, until zones sleep", random_range, 100, SIDES(1, 80), FOR(32)),
     };

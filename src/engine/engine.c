@@ -5,12 +5,14 @@
 #include "base/memory.h"
 #include "engine/counting/counting.h"
 #include "engine/cuda/engine.h"
+#include "engine/list/list.h"
 #include "engine/range/range.h"
 
 const vv_engine_type *vv_engine_type_at(size_t index) {
     static const vv_engine_type *const types[] = {
-        &vv_tiles_engine, &vv_dense_engine,    &vv_hash_engine, &vv_counts_engine,
-        &vv_pairs_engine, &vv_triplets_engine, &vv_cuda_engine, &vv_range_engine,
+        &vv_tiles_engine,  &vv_dense_engine, &vv_hash_engine,
+        &vv_counts_engine, &vv_pairs_engine, &vv_triplets_engine,
+        &vv_cuda_engine,   &vv_range_engine, &vv_list_engine,
     };
     return index < VV_COUNT(types) ? types[index] : NULL;
 }

@@ -35,9 +35,10 @@ typedef vivace_status vv_patch_fn(void *user, vv_wide x, vv_wide y, const uint64
 /* What `auto` knows of a pattern. Tiles are squares of 24x24 cells. */
 typedef struct vv_survey {
     vv_rect bounds;
-    double tiles;  /* that have cells */
-    double busy;   /* tiles in or beside which something does not repeat every 8 generations */
-    double stride; /* generations asked for in one call */
+    double tiles;   /* that have cells */
+    double busy;    /* tiles in or beside which something does not repeat every 8 generations */
+    double changes; /* cells that a generation changes */
+    double stride;  /* generations asked for in one call */
 } vv_survey;
 
 /* Times are seconds on a 4 GHz core. Only their ratios count, so they need not fit this machine. */
@@ -103,7 +104,8 @@ typedef struct vv_engine_type {
     vv_forecast (*forecast)(const vv_context *context, const vv_rule *rule,
                             const vv_survey *survey);
 
-    /* Fills in `tiles` and `busy`. NULL if the engine does not know; `auto` then reads samples. */
+    /* Fills in `tiles`, `busy` and perhaps `changes`. NULL if the engine does not know; `auto` then
+     * reads samples. */
     void (*activity)(const vv_engine *engine, vv_survey *survey);
 } vv_engine_type;
 

@@ -1,6 +1,7 @@
 #include "kernel/kernels.h"
 
 #include "base/bits.h"
+#include "base/machine.h"
 
 extern const vv_kernels vv_kernels_16, vv_kernels_32, vv_kernels_64;
 
@@ -20,8 +21,12 @@ const vv_kernels *vv_kernels_for(vivace_simd level) {
 double vv_vector_seconds(const vv_kernels *kernels, const vv_rule *rule) {
     if (rule->life_like)
         return kernels->vector_seconds[vv_logic_of(rule).circuit];
-    if (rule->family == VV_TREE && rule->states > 2)
-        return kernels->lanes * 64 * 1e-9;
+    if (rule->family == VV_TREE && rule->states > 2) {
+        vv_small_tree small;
+        vv_small_tree_init(&small, rule->tree);
+        double shuffling = vv_shuffling_seconds(&small, kernels->lanes, vv_has_wide_shuffles());
+        return VV_MIN(shuffling, vv_walking_seconds(kernels->lanes));
+    }
     double circuit = kernels->vector_seconds[VV_CIRCUIT_SUM];
     unsigned exceptions = vv_program_exceptions(rule);
     /* Getting ready for exceptions costs about as much as three of them. */

@@ -74,6 +74,8 @@ void vv_program_init(vv_program *program, const vv_rule *rule, vv_lines_are line
         vv_map map = vv_rule_tree_map(rule->tree);
         prepare_step(&steps[0], &map, lines_are);
         program->family = VV_BINARY;
+    } else {
+        vv_small_tree_init(&program->small, rule->tree);
     }
     if (rule->alternates)
         prepare_step(&steps[1], &rule->maps[1], lines_are);

@@ -4,7 +4,7 @@
 #include <stdalign.h>
 
 #include "kernel/logic.h"
-#include "rule/tree.h"
+#include "kernel/small_tree.h"
 
 enum { VV_MAX_PLANES = 8, VV_MAX_EXCEPTIONS = 96 };
 
@@ -27,6 +27,7 @@ typedef struct vv_binary_step {
 
 typedef struct vv_program {
     vv_binary_step steps[2]; /* from an even generation, and from an odd one */
+    vv_small_tree small;
     vv_family family;
     unsigned states, planes;
     unsigned neighbours; /* as in vv_rule */

@@ -9,7 +9,7 @@
  * neighbourhoods fit and so the trie need never be emptied. That holds for a few wide ones. */
 enum { MAX_GROWTH = 4000, MAX_TOTAL_GROWTH = 1 << 22, CAPACITY = 120000 };
 
-enum { MAX_LEVELS = 9 };
+enum { MAX_LEVELS = 9, AMPLE_BYTES = 1 << 22 };
 
 typedef struct choices {
     unsigned count;
@@ -53,8 +53,11 @@ bool vv_trie_add(vv_trie *trie, vv_diagram *diagram, const vv_state_set *const *
     bool roomy = whole <= CAPACITY && trie->total_growth < MAX_TOTAL_GROWTH;
     if (!roomy && (growth > MAX_GROWTH || trie->size + growth > CAPACITY))
         return false;
-    if (!trie->entries &&
-        !(trie->entries = vv_allocate_unset(diagram->nodes.context, CAPACITY, sizeof(uint32_t))))
+    /* A tight budget is better spent on the diagram. */
+    vv_context *context = diagram->nodes.context;
+    if (!trie->entries && (context->memory_limit == 0 || vv_memory_left(context) > AMPLE_BYTES))
+        trie->entries = vv_allocate_unset(context, CAPACITY, sizeof *trie->entries);
+    if (!trie->entries)
         return false;
     trie->total_growth += growth;
     if (trie->size == 0)

@@ -4,6 +4,7 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
+#include "engine/list/list.h"
 
 enum { ROUND_COUNT = 256 };
 
@@ -11,6 +12,7 @@ static const double SHORTEST_SLICE = 100e-6;
 static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
 static const double CLEAR_WIN = 0.85;        /* forecasts are rough, and moves should not flutter */
 static const double TRIAL_SHARE = 0.1;
+static const double COUNT_SHARE = 0.05;
 static const double PATIENCE = 0.25; /* of a device's start-up time */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
  * this many generations' worth by the time that it pulls ahead. */
@@ -92,9 +94,18 @@ static vv_forecast weigh_device(const vv_auto *self, vv_forecast cost) {
     return cost;
 }
 
+/* Few engines know how many cells change. An old count holds while that many tiles are busy. */
+static vv_forecast forecast_of(const vv_auto *self, const vv_engine_type *type,
+                               const vv_context *context, const vv_rule *rule, vv_survey survey) {
+    if (survey.changes == 0)
+        survey.changes =
+            self->changes > 0 ? VV_MIN(self->changes, survey.busy * 200) : survey.busy * 30;
+    return type->forecast(context, rule, &survey);
+}
+
 static choice consider(const vv_auto *self, const vv_engine_type *type, const vv_context *context,
                        const vv_rule *rule, const vv_survey *survey) {
-    choice option = {type, type->forecast(context, rule, survey)};
+    choice option = {type, forecast_of(self, type, context, rule, *survey)};
     if (option.forecast.off_cpu)
         option.forecast = weigh_device(self, option.forecast);
     if (!type->changes && self->watched > 0)
@@ -235,7 +246,9 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
                  VV_MAX(self->generations - self->reviewed.generations, 1);
     self->pace_tiles = survey.tiles;
     self->surveyed = survey.bounds;
-    vv_forecast expected = engine->type->forecast(context, &engine->rule, &survey);
+    if (survey.changes > 0)
+        self->changes = survey.changes;
+    vv_forecast expected = forecast_of(self, engine->type, context, &engine->rule, survey);
     if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
         self->slowness = self->pace / expected.per_generation;
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
@@ -257,6 +270,23 @@ static double overdraft(const vv_auto *self, const vv_run *run) {
     return self->debt - run->under_way * self->pace - self->credit;
 }
 
+/* One ant among a million cells suits the `list` engine, and no survey of the tree shows it. */
+static void count_changes(vv_auto *self, vv_engine *engine, vv_survey *survey) {
+    if (self->failed & bit_of(&vv_list_engine) || !vv_engine_runs(&vv_list_engine, &engine->rule))
+        return;
+    vv_forecast cost = forecast_of(self, &vv_list_engine, engine->context, &engine->rule, *survey);
+    double affordable_at = self->counted_at + cost.to_move / COUNT_SHARE;
+    if (cost.per_generation == INFINITY)
+        return;
+    if (self->seconds < affordable_at) {
+        self->count_at = self->changes == 0 ? affordable_at : 0;
+    } else if (vv_survey_count_changes(engine, survey)) {
+        self->credit = self->changes > 0 ? self->credit : 0; /* it rested on a guess */
+        self->changes = survey->changes;
+        self->counted_at = self->seconds;
+    }
+}
+
 /* Brings the pace of stepping up to date with the pattern's size, and finds who would step. */
 static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
     vv_cells cells;
@@ -266,13 +296,17 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
         vv_engine_export(engine, &cells) == VIVACE_OK && vv_survey_cells(&cells, &survey);
     vv_cells_release(&cells);
     choice best = {0};
-    if (surveyed)
+    self->count_at = 0;
+    if (surveyed) {
+        count_changes(self, engine, &survey);
         best = cheapest(self, engine->context, &engine->rule, &survey, NULL, ahead);
+    }
     if (!best.type)
         return best;
     /* Much of what a pattern adds is debris, which stepping skips. */
     double growth = pow((survey.tiles + 4) / (self->pace_tiles + 4), 2.0 / 3);
-    double pace = self->pace > 0 ? self->pace * growth : best.forecast.per_generation;
+    bool measured = self->pace > 0 && best.type != &vv_list_engine;
+    double pace = measured ? self->pace * growth : best.forecast.per_generation;
     self->debt -= (pace - self->pace) * (self->generations - self->reviewed.generations) / 2;
     self->debt = VV_MAX(self->debt, 0);
     self->reviewed.generations = self->generations;
@@ -284,7 +318,7 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
 
 static const vv_engine_type *review_hashing(vv_auto *self, vv_engine *engine, const vv_run *run,
                                             double left) {
-    if (overdraft(self, run) <= 0)
+    if (overdraft(self, run) <= 0 && (self->count_at == 0 || self->seconds < self->count_at))
         return engine->type;
     double ahead = horizon(self, left);
     choice best = stepping_now(self, engine, ahead);
@@ -337,6 +371,8 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_
         self->trial_due = run->near % ROUND_COUNT;
     if (hashing)
         pause = VV_MAX(-overdraft(self, run), pause / 16);
+    if (hashing && self->count_at > 0)
+        pause = VV_MIN(pause, self->count_at - self->seconds);
     self->review_at = VV_MAX(self->review_at, self->seconds + VV_MAX(pause, SHORTEST_SLICE));
     return self->trial_due ? engine->type : next;
 }

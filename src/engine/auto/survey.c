@@ -1,5 +1,7 @@
 #include "engine/auto/survey.h"
 
+#include "engine/list/list.h"
+
 enum {
     SQUARE = 32,          /* the side of a sample, and of a tile's window */
     SAMPLE_SQUARES = 256, /* tell a share to within a few percent */
@@ -91,6 +93,25 @@ bool vv_survey_finish(vv_sample *sample, vv_engine *engine, vv_survey *survey) {
     vv_blocks_release(&now);
     vv_sample_release(sample);
     return cells > 0;
+}
+
+bool vv_survey_count_changes(vv_engine *engine, vv_survey *survey) {
+    vv_cells cells;
+    vv_cells_init(&cells, engine->context, engine->rule.states);
+    vv_engine *copy = NULL;
+    bool counted = engine->type->read(engine, survey->bounds, &cells.blocks) == VIVACE_OK &&
+                   vv_engine_create(engine->context, &vv_list_engine, &engine->rule, &cells,
+                                    &copy) == VIVACE_OK &&
+                   vv_engine_advance(copy, 2, false) == VIVACE_OK;
+    if (counted) {
+        vv_survey stepped = {0};
+        copy->type->activity(copy, &stepped);
+        survey->changes = stepped.changes + 1;
+        survey->busy = stepped.busy;
+    }
+    vv_engine_destroy(copy);
+    vv_cells_release(&cells);
+    return counted;
 }
 
 void vv_sample_release(vv_sample *sample) {

@@ -20,4 +20,7 @@ bool vv_survey_cells(const vv_cells *cells, vv_survey *survey);
 bool vv_survey_begin(vv_sample *sample, vv_engine *engine, vv_survey *survey);
 bool vv_survey_finish(vv_sample *sample, vv_engine *engine, vv_survey *survey);
 
+/* Nothing but a step shows how many cells change, so the `list` engine takes two on a copy. */
+bool vv_survey_count_changes(vv_engine *engine, vv_survey *survey);
+
 void vv_sample_release(vv_sample *sample);

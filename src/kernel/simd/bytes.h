@@ -116,3 +116,24 @@ VV_INLINE vv_word vv_append_common(vv_word word, int bit, vv_word a, vv_word b) 
 #endif
 #endif
 }
+
+/* The entries that one vv_look_up_piece() picks from. */
+VV_INLINE unsigned vv_piece_size(bool wide_shuffles) {
+    return VV_X86_BYTES == 32 || (VV_X86_BYTES == 64 && !wide_shuffles) ? 16 : 64;
+}
+
+/* Each byte becomes the entry that its low bits pick. */
+VV_INLINE vv_word vv_look_up_piece(bool wide_shuffles, const uint8_t *entries, vv_word index) {
+#if VV_X86_BYTES == 64
+    if (wide_shuffles)
+        return vv_shuffle_64(vv_load(entries), index);
+    return (vv_word)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(*(const __m128i *)entries),
+                                        (__m512i)(index & 15 * VV_LOW_BITS));
+#elif VV_X86_BYTES == 32
+    (void)wide_shuffles;
+    return (vv_word)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(*(const __m128i *)entries),
+                                        (__m256i)(index & 15 * VV_LOW_BITS));
+#else
+    return vv_look_up(wide_shuffles, &(vv_table64){.entries = entries}, index & 63 * VV_LOW_BITS);
+#endif
+}
