@@ -10,9 +10,10 @@ constexpr int CHAINS = 8, UNROLL = 64, ROUNDS = 4096, THREADS = 256, BLOCKS_PER_
 constexpr double LIFE_GATES = 8, RUN_SECONDS = 0.1;
 
 static const char *const RULES[] = {
-    "B3/S23:T65536,65536", "B3/S23:P65536,65536",  "B3/S23:T50021,30011",
-    "B3/S23:T16384,16384", "B3/S23:T8192,8192",    "B3/S23:T4096,4096",
-    "B3/S23:T2048,2048",   "B36/S23:T65536,65536", "B3678/S34678:T65536,65536",
+    "B3/S23:T65536,65536",  "B3/S23:P65536,65536",  "B3/S23:T50021,30011",
+    "B3/S23:T16384,16384",  "B3/S23:T8192,8192",    "B3/S23:T4096,4096",
+    "B3/S23:T2048,2048",    "B3/S23:T512,512",      "B34/S34:T4096,4096",
+    "B34/S34:T65536,65536", "B36/S23:T65536,65536", "B3678/S34678:T65536,65536",
 };
 
 static void check(cudaError_t error) {
@@ -68,7 +69,9 @@ static void print_row(const char *rule, double gates) {
                 vivace_grid(universe, &grid) && !vivace_randomize(universe, grid, 0.5, 1),
             "no bounded grid");
     double loading = time_advance(universe, 1);
-    uint64_t generations = 64 * (uint64_t)ceil(RUN_SECONDS / time_advance(universe, 64));
+    uint64_t generations = 64;
+    while (time_advance(universe, generations) < RUN_SECONDS)
+        generations *= 2;
     double best = INFINITY;
     for (int run = 0; run < RUNS; run++)
         best = fmin(best, time_advance(universe, generations));

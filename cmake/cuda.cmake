@@ -18,30 +18,37 @@ if(nvcc_failed)
   return()
 endif()
 
-set(nvcc_command ${VIVACE_NVCC} -std=c++20 -gencode=arch=compute_75,code=compute_75)
-foreach(number ${VIVACE_CUDA_ARCHITECTURES})
-  list(APPEND nvcc_command -gencode=arch=compute_${number},code=sm_${number})
-endforeach()
+set(nvcc_command ${VIVACE_NVCC} -std=c++20)
 if(VIVACE_WERROR)
   list(APPEND nvcc_command -Werror=all-warnings)
 endif()
+set(targets -gencode=arch=compute_75,code=compute_75)
+foreach(number ${VIVACE_CUDA_ARCHITECTURES})
+  list(APPEND targets -gencode=arch=compute_${number},code=sm_${number})
+endforeach()
 
 set(folder ${PROJECT_SOURCE_DIR}/src/engine/cuda)
-set(image ${PROJECT_BINARY_DIR}/kernels.fatbin)
 file(GLOB device_sources CONFIGURE_DEPENDS ${folder}/device/*)
-add_custom_command(
-  OUTPUT ${image}
-  COMMAND ${nvcc_command} -I${PROJECT_SOURCE_DIR}/src -fatbin -o ${image} ${folder}/device/kernels.cu
-  DEPENDS ${device_sources} ${folder}/api.h ${folder}/jobs.h src/kernel/circuit.h src/kernel/logic.h
-  VERBATIM)
+function(compile_kernels output)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${nvcc_command} ${ARGN} -I${PROJECT_SOURCE_DIR}/src -o ${output} ${folder}/device/kernels.cu
+    DEPENDS ${device_sources} ${folder}/api.h ${folder}/jobs.h src/kernel/circuit.h src/kernel/logic.h
+    VERBATIM)
+endfunction()
+set(image ${PROJECT_BINARY_DIR}/kernels.fatbin)
+set(ptx ${PROJECT_BINARY_DIR}/tailored.ptx)
+compile_kernels(${image} ${targets} -fatbin)
+compile_kernels(${ptx} -arch=compute_75 -DVV_TAILORED -ptx)
 set_source_files_properties(${folder}/image.c PROPERTIES
-  OBJECT_DEPENDS ${image} COMPILE_DEFINITIONS VV_GPU_IMAGE_FILE="${image}")
+  OBJECT_DEPENDS "${image};${ptx}"
+  COMPILE_DEFINITIONS "VV_GPU_IMAGE_FILE=\"${image}\";VV_GPU_PTX_FILE=\"${ptx}\"")
 
 # The benchmark has a kernel of its own and links CUDA's runtime, so it is built only on request.
 set(benchmark ${PROJECT_BINARY_DIR}/bench/cuda)
 add_custom_command(
   OUTPUT ${benchmark}
-  COMMAND ${nvcc_command} -I${PROJECT_SOURCE_DIR}/include -o ${benchmark}
+  COMMAND ${nvcc_command} ${targets} -I${PROJECT_SOURCE_DIR}/include -o ${benchmark}
           ${PROJECT_SOURCE_DIR}/bench/cuda.cu $<TARGET_FILE:libvivace> ${LIBRARY_NEEDS_LDFLAGS}
   DEPENDS bench/cuda.cu bench/stopwatch.h libvivace
   VERBATIM)

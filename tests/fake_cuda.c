@@ -2,6 +2,7 @@
  * Device memory comes from malloc(), so AddressSanitizer checks the kernels' indexing. */
 #include "fake_cuda.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,10 +17,31 @@
 #define DECLARE(name, ...) int name(__VA_ARGS__);
 VV_CU_CALLS(DECLARE)
 
-enum { NO_CONTEXT = 201, NOT_FOUND = 500, LAUNCH_FAILED = 719 };
+enum { NO_CONTEXT = 201, NO_COMPILER = 221, NOT_FOUND = 500, LAUNCH_FAILED = 719 };
 
 fake_gpu_state fake_gpu = {.processors = 1, .memory = 1 << 30};
 static int context_depth;
+
+/* The gates of the last PTX that was loaded. */
+static struct gate { unsigned result, x, y, z, table; } gates[16];
+static size_t gate_count;
+
+vv_word vv_tailored(vv_word a, vv_word b, vv_word c, vv_word d, vv_word e) {
+    vv_word signals[16] = {a, b, c, d, e};
+    vv_word last = 0;
+    for (const struct gate *gate = gates; gate < gates + gate_count; gate++)
+        last = signals[gate->result] =
+            vv_gate(gate->table, signals[gate->x], signals[gate->y], signals[gate->z]);
+    return last;
+}
+
+static void read_gates(const char *ptx) {
+    gate_count = 0;
+    for (struct gate *gate = gates; (ptx = strstr(ptx + 1, "lop3.b32 s")); gate++)
+        /* NOLINTNEXTLINE(cert-err34-c): the numbers are small */
+        gate_count += sscanf(ptx, "lop3.b32 s%u, s%u, s%u, s%u, %u;", &gate->result, &gate->x,
+                             &gate->y, &gate->z, &gate->table) == 5;
+}
 
 /* Threads run last to first, so that none can lean on the one before it. */
 #define DEFINE_KERNEL(name, block, job_type, call)                                                 \
@@ -96,6 +118,11 @@ int cuCtxPopCurrent_v2(void **context) {
 }
 
 int cuModuleLoadData(void **module, const void *image) {
+    bool is_ptx = *(const char *)image;
+    if (is_ptx && fake_gpu.lacks_compiler)
+        return NO_COMPILER;
+    if (is_ptx)
+        read_gates(image);
     return hand_out(in_context(), module);
 }
 
@@ -172,8 +199,8 @@ int cuLaunchKernelEx(const vv_cu_launch *launch, void *function, void **argument
         (uint64_t)launch->blocks[0] * launch->threads[0] < threads)
         return LAUNCH_FAILED;
     kernel->run(arguments[0], threads);
-    if (fake_gpu.miscomputes && kernel <= &kernels[VV_GPU_pass_plane_sum])
-        ((vv_pass_job *)arguments[0])->next[0] ^= 0x7FFF0000;
+    if (fake_gpu.miscomputes && kernel < &kernels[VV_GPU_renew_margins])
+        ((vv_pass_job *)arguments[0])->next[VV_HALF] ^= 0x00FFFF00;
     return in_context();
 }
 /* NOLINTEND(misc-unused-parameters) */

@@ -7,10 +7,11 @@
 typedef struct fake_gpu_state {
     int processors;
     size_t memory;
-    long calls;        /* made so far */
-    long failing_call; /* the one that fails, counted from 1; 0 for none */
-    bool miscomputes;  /* flips some cells after each pass */
-    long held;         /* contexts, modules, streams and allocations not yet given back */
+    long calls;          /* made so far */
+    long failing_call;   /* the one that fails, counted from 1; 0 for none */
+    bool miscomputes;    /* flips some cells after each pass or panel */
+    bool lacks_compiler; /* refuses PTX */
+    long held;           /* contexts, modules, streams and allocations not yet given back */
 } fake_gpu_state;
 
 extern fake_gpu_state fake_gpu;

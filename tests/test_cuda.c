@@ -15,6 +15,12 @@
 /* In place of the library's own, which is empty in a build without nvcc. */
 const unsigned char vv_gpu_image[1] = {0};
 const uint32_t vv_gpu_image_size = 1;
+#define PTX_ENTRY(name, ...) ".visible .entry " #name "() {\n// gap for gates\n}\n"
+const char vv_gpu_ptx[] = ".target sm_75\n" VV_TAILORED_KERNELS(PTX_ENTRY);
+
+enum { SCALE = 1, TAILORED_ONE_IN = 8 };
+#else
+enum { SCALE = 4, TAILORED_ONE_IN = 16 };
 #endif
 
 enum { SKIPPED = 77 };
@@ -68,11 +74,27 @@ static int random_side(uint64_t *seed, int most) {
     return edge > 0 ? edge : side;
 }
 
+static vv_circuit circuit_of(const vv_cuda *engine) {
+    return vv_cuda_circuit(engine->engine.context->gpu, &engine->engine.rule,
+                           vv_plan_method(&engine->plan));
+}
+
+static void tailor(vivace_universe *universe) {
+    vv_cuda *engine = (vv_cuda *)universe->driver.engine;
+    assert_ok(universe, vv_cuda_tailor(engine));
+    assert_int_not_equal(circuit_of(engine), VV_CIRCUIT_SUM);
+}
+
 static void run_case(vivace_universe *cpu, const trial *limits, uint64_t seed) {
     int width = random_side(&seed, limits->most_width);
     reference world = random_bounded_world(&seed, width, random_side(&seed, limits->most_height));
     char rule[64];
     reference_rule_text(&world, rule);
+    /* Any plan can take any grid, though the engine would give it only some. */
+    vv_gpu *device = gpu->context.gpu;
+    int processors = device->processors;
+    device->methods = (1U << random_between(&seed, 0, VV_METHODS)) % (1U << VV_METHODS);
+    device->processors = 1 << random_between(&seed, 0, 7);
     double density = random_between(&seed, 0, 3) ? 0.4 : 0;
     start_soup(gpu, rule, density);
     start_soup(cpu, rule, density);
@@ -85,8 +107,8 @@ static void run_case(vivace_universe *cpu, const trial *limits, uint64_t seed) {
         assert_ok(cpu, vivace_advance(cpu, step));
         assert_same(gpu, cpu);
         assert_same_cells(gpu, cpu, random_part(&seed, grid));
-        /* Either kernel can take any grid, though the engine would give it only some. */
-        ((vv_cuda *)gpu->driver.engine)->plan.streams = random_between(&seed, 0, 1);
+        if (round == 1 && seed % TAILORED_ONE_IN == 0)
+            tailor(gpu);
         if (random_between(&seed, 0, 1))
             continue;
         vivace_rect part = random_part(&seed, grid);
@@ -95,6 +117,8 @@ static void run_case(vivace_universe *cpu, const trial *limits, uint64_t seed) {
         assert_ok(cpu, vivace_randomize(cpu, part, density, seed));
     }
     assert_string_equal(vivace_engine(gpu), "cuda");
+    device->methods = 0;
+    device->processors = processors;
 }
 
 static void run_trial(void **state) {
@@ -134,7 +158,7 @@ static void test_refusals(void **state) {
     assert_non_null(strstr(vivace_message(gpu), "needs a torus or a bounded plane"));
     assert_ok(gpu, vivace_set_rule(gpu, "B3/S23:P2400000,2400000"));
     assert_int_equal(vivace_advance(gpu, 1), VIVACE_NO_MEMORY);
-    assert_non_null(strstr(vivace_message(gpu), "out of GPU memory: this needs 1464848 MiB"));
+    assert_non_null(strstr(vivace_message(gpu), "out of GPU memory: this needs 146499"));
     assert_ok(gpu, vivace_set_rule(gpu, "B3/S23:P9,9"));
     assert_ok(gpu, vivace_advance(gpu, 1));
     assert_int_equal(bounds_of(gpu).height, 3);
@@ -157,6 +181,8 @@ static void test_cancelling_leaves_a_whole_generation(void **state) {
     options.progress = NULL;
     assert_ok(gpu, vivace_configure(gpu, &options));
     assert_true(generation_of(gpu) > 0);
+    /* So long a job gets a circuit of its own. */
+    assert_int_equal(circuit_of((vv_cuda *)gpu->driver.engine), VV_CIRCUIT_TAILORED);
     assert_run_matches(gpu, "B2/S:T50,9", (uint64_t)generation_of(gpu));
 }
 
@@ -276,6 +302,22 @@ static void test_a_wrong_gpu_is_refused(void **state) {
     vivace_destroy(universe);
 }
 
+static void test_a_run_goes_on_without_its_tailored_kernel(void **state) {
+    (void)state;
+    bool *const faults[] = {&fake_gpu.lacks_compiler, &fake_gpu.miscomputes};
+    for (size_t i = 0; i < COUNT(faults); i++) {
+        vivace_universe *universe = start_on_gpu("B36/S23:T30,20");
+        vv_cuda *engine = (vv_cuda *)universe->driver.engine;
+        *faults[i] = true;
+        assert_ok(universe, vv_cuda_tailor(engine));
+        *faults[i] = false;
+        assert_int_equal(circuit_of(engine), VV_CIRCUIT_SUM);
+        assert_ok(universe, vivace_advance(universe, 10));
+        assert_run_matches(universe, "B36/S23:T30,20", 60);
+        vivace_destroy(universe);
+    }
+}
+
 static void test_auto_keeps_to_the_cpu_unless_the_gpu_pays(void **state) {
     (void)state;
     long calls = fake_gpu.calls;
@@ -377,9 +419,9 @@ static int connect_to_gpu(void) {
 }
 
 int main(int argc, char **argv) {
-    static trial tiny = {150, 12, 12, 300};
-    static trial small = {80, 2500, 40, 100};
-    static trial tall = {8, 300, 3000, 40};
+    static trial tiny = {SCALE * 50, 12, 12, 300};
+    static trial small = {SCALE * 30, 2500, 40, 100};
+    static trial tall = {SCALE * 6, 300, 3000, 40};
     const struct CMUnitTest tests[] = {
         {"grids smaller than their margins", run_trial, NULL, NULL, &tiny},
         {"grids of a few chunks", run_trial, NULL, NULL, &small},
@@ -390,6 +432,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(test_a_cancelled_replay_can_be_resumed),
         cmocka_unit_test(test_edits_do_not_pile_up),
         cmocka_unit_test(test_a_wrong_gpu_is_refused),
+        cmocka_unit_test(test_a_run_goes_on_without_its_tailored_kernel),
         cmocka_unit_test(test_auto_keeps_to_the_cpu_unless_the_gpu_pays),
 #else
         {"grids that fill a GPU", run_trial, NULL, NULL, &(trial){3, 16000, 12000, 100}},

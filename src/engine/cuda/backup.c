@@ -62,8 +62,8 @@ vivace_status vv_backup_edit(vv_backup *backup, vv_rect rect, const vv_blocks *b
     }
     *(backup->first ? &backup->last->next : &backup->first) = edit;
     backup->last = edit;
-    backup->staleness += (double)(context->memory_used - used) /
-                         (vv_rect_area(vv_grid_rect(rule->grid)) / 8 + SPARE_BYTES);
+    backup->staleness +=
+        (double)(context->memory_used - used) / (vv_backup_bytes(rule->grid) + SPARE_BYTES);
     return VIVACE_OK;
 }
 

@@ -13,6 +13,11 @@ typedef struct vv_backup {
     double staleness; /* the copy is taken afresh when this reaches 1 */
 } vv_backup;
 
+/* The most that a grid's blocks can take. A thin grid fills little of each. */
+static inline double vv_backup_bytes(vv_grid grid) {
+    return ((double)grid.width + 2 * VV_ZONE) * ((double)grid.height + 2 * VV_ZONE) / 8;
+}
+
 /* Takes over blocks that equal the engine's cells, in place of all that was kept. */
 void vv_backup_keep(vv_backup *backup, const vv_engine *engine, vv_blocks *blocks);
 

@@ -98,8 +98,8 @@ static vivace_status send(vv_cuda *self, vv_rect rect, size_t count) {
 
 static vivace_status clear(vv_cuda *self, vv_area area) {
     vv_sheet sheet = self->sheet;
-    uint32_t first = (area.left + sheet.margin) / VV_CHUNK;
-    uint32_t last = (area.right - 1 + sheet.margin) / VV_CHUNK;
+    uint32_t first = (area.left + sheet.margin) / VV_CHUNK(sheet.halo);
+    uint32_t last = (area.right - 1 + sheet.margin) / VV_CHUNK(sheet.halo);
     vv_words_job job = {sheet, area, first, last - first + 1};
     return vv_gpu_launch(self->engine.context, VV_GPU_clear_area, &job,
                          (uint64_t)(area.bottom - area.top) * job.chunk_count * VV_CHUNK_WORDS);

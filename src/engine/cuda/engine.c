@@ -17,10 +17,23 @@ static const double BACKUP_SHARE = 0.01; /* of the time, at most, for copying th
 
 static const double START_SECONDS = 0.4; /* for the driver, the trial and the exit */
 
-/* The rule's variant of a kernel, given that for Life on a torus. */
-static vv_gpu_kernel kernel_for(const vv_rule *rule, vv_gpu_kernel first) {
-    unsigned walled = rule->grid.topology == VV_PLANE;
-    return (vv_gpu_kernel)(first + walled * VV_CIRCUITS + vv_logic_of(rule).circuit);
+/* A job of this length repays a circuit of its own. */
+static const double TAILOR_SECONDS = 0.25;
+
+vv_gpu_kernel vv_cuda_kernel(const vv_rule *rule, vv_circuit circuit, unsigned method) {
+    unsigned first = circuit == VV_CIRCUIT_LIFE  ? VV_GPU_pass_torus_life
+                     : circuit == VV_CIRCUIT_SUM ? VV_GPU_pass_torus_sum
+                                                 : VV_GPU_pass_torus_tailored;
+    return (vv_gpu_kernel)(first + (rule->grid.topology == VV_PLANE ? VV_METHODS : 0) + method);
+}
+
+vv_circuit vv_cuda_circuit(const vv_gpu *gpu, const vv_rule *rule, unsigned method) {
+    vv_logic logic = vv_logic_of(rule);
+    if (logic.circuit == VV_CIRCUIT_LIFE)
+        return VV_CIRCUIT_LIFE;
+    bool tailored = gpu->tailored_terms == logic.terms &&
+                    gpu->kernels[vv_cuda_kernel(rule, VV_CIRCUIT_TAILORED, method)];
+    return tailored ? VV_CIRCUIT_TAILORED : VV_CIRCUIT_SUM;
 }
 
 static vivace_status accepts(vv_context *context, const vv_rule *rule) {
@@ -29,13 +42,15 @@ static vivace_status accepts(vv_context *context, const vv_rule *rule) {
                        "the cuda engine needs a torus or a bounded plane, such as the rule "
                        "B3/S23:T4096,4096");
     VV_TRY(vv_gpu_open(context));
-    uint32_t kernel = 1U << kernel_for(rule, VV_GPU_pass_torus_life);
-    if (context->gpu->trusted & kernel)
+    vv_gpu *gpu = context->gpu;
+    vv_plan plan = vv_cuda_plan(gpu, rule);
+    unsigned method = vv_plan_method(&plan);
+    bool *trusted = &gpu->trusted[vv_cuda_kernel(rule, vv_cuda_circuit(gpu, rule, method), method)];
+    if (*trusted || gpu->on_trial)
         return VIVACE_OK;
-    context->gpu->trusted |= kernel; /* on probation: the trial comes through here too */
-    vivace_status status = vv_cuda_trial(context, rule);
-    if (status != VIVACE_OK)
-        context->gpu->trusted = 0;
+    vivace_status status = vv_cuda_trial(context, rule, method);
+    *trusted = status == VIVACE_OK;
+    context->gpu_unfit |= status == VIVACE_IO_FAILED;
     return status;
 }
 
@@ -69,9 +84,9 @@ static vivace_status allocate(vv_cuda *self) {
 static vivace_status load(vv_engine *engine, const vv_cells *cells) {
     vv_cuda *self = (vv_cuda *)engine;
     const vv_rule *rule = &engine->rule;
-    self->sheet = vv_cuda_sheet(rule->grid);
+    self->plan = vv_cuda_plan(engine->context->gpu, rule);
+    self->sheet = self->plan.sheet;
     VV_TRY(allocate(self));
-    self->plan = vv_cuda_plan(engine->context->gpu, &self->sheet, vv_logic_of(rule).circuit);
     return vv_cuda_write(engine, vv_grid_rect(rule->grid), &cells->blocks);
 }
 
@@ -88,47 +103,49 @@ static void release(vv_engine *engine) {
 
 static vivace_status renew_margins(vv_cuda *self) {
     vv_sheet sheet = self->sheet;
-    uint32_t first = (sheet.margin + sheet.width) / VV_CHUNK;
-    uint32_t count = VV_MIN(sheet.chunks - first + 1, sheet.chunks); /* the left is in one chunk */
+    uint32_t first = (sheet.margin + sheet.width) / VV_CHUNK(sheet.halo);
+    uint32_t left = (uint32_t)vv_divide_up(sheet.margin, VV_CHUNK(sheet.halo));
+    uint32_t count = VV_MIN(sheet.chunks - first + left, sheet.chunks);
     vv_words_job job = {sheet, {0, 0, 0, sheet.height}, first, count};
     self->fresh = sheet.margin;
     return vv_gpu_launch(self->engine.context, VV_GPU_renew_margins, &job,
                          (uint64_t)sheet.height * count * VV_CHUNK_WORDS);
 }
 
-static vivace_status launch(vv_cuda *self, vv_pass_job *job, bool streams) {
+static vivace_status launch(vv_cuda *self, vv_pass_job *job, unsigned method) {
     vv_context *context = self->engine.context;
     const vv_rule *rule = &self->engine.rule;
-    if (streams) {
+    vv_gpu_kernel kernel =
+        vv_cuda_kernel(rule, vv_cuda_circuit(context->gpu, rule, method), method);
+    if (method == VV_PASS) {
         job->band_rows = self->plan.pass_rows;
-        return vv_gpu_launch(context, kernel_for(rule, VV_GPU_pass_torus_life), job,
-                             vv_band_threads(&self->sheet, job->band_rows));
+        return vv_gpu_launch(context, kernel, job, vv_band_threads(&self->sheet, job->band_rows));
     }
-    job->band_rows = self->plan.panel_rows;
-    job->panel_chunks = self->plan.panel_chunks;
-    unsigned block = job->panel_chunks * (job->band_rows / 2 + VV_HALO_CELLS);
-    uint64_t panels = vv_divide_up(self->sheet.chunks, job->panel_chunks) *
-                      vv_divide_up(self->sheet.height, job->band_rows);
-    return vv_gpu_launch_in(context, kernel_for(rule, VV_GPU_panel_torus_life), job, panels * block,
+    vv_panels panels = self->plan.panels;
+    job->band_rows = panels.band_rows;
+    job->panel_chunks = panels.chunks;
+    unsigned block = vv_panel_threads(&self->sheet, panels);
+    return vv_gpu_launch_in(context, kernel, job, vv_panel_count(&self->sheet, panels) * block,
                             block);
 }
 
 static vivace_status queue(vv_cuda *self, uint64_t generations) {
-    vv_logic logic = vv_logic_of(&self->engine.rule);
-    uint32_t depth = VV_PASS_DEPTH(logic.circuit);
+    const vv_rule *rule = &self->engine.rule;
+    uint32_t depth = VV_PASS_DEPTH(vv_cuda_circuit(self->engine.context->gpu, rule, VV_PASS));
     vv_pass_job job = {0};
-    vv_gpu_terms(logic, job.terms);
+    vv_gpu_terms(vv_logic_of(rule), job.terms);
     for (; generations > 0; generations -= job.generations) {
         bool streams = self->plan.streams && generations >= depth;
-        job.generations = streams ? depth : (uint32_t)VV_MIN(generations, VV_HALO_CELLS);
+        job.generations =
+            streams ? depth : (uint32_t)VV_MIN(generations, VV_HALO_CELLS(self->sheet.halo));
         job.sheet = self->sheet;
         job.next = self->spare;
-        if (self->engine.rule.grid.topology == VV_TORUS) {
+        if (rule->grid.topology == VV_TORUS) {
             if (self->fresh < job.generations)
                 VV_TRY(renew_margins(self));
             self->fresh -= job.generations;
         }
-        VV_TRY(launch(self, &job, streams));
+        VV_TRY(launch(self, &job, streams ? VV_PASS : self->plan.panels.thread_rows));
         self->spare = self->sheet.words;
         self->sheet.words = job.next;
     }
@@ -136,14 +153,19 @@ static vivace_status queue(vv_cuda *self, uint64_t generations) {
 }
 
 static double seconds_to_move(const vv_rule *rule) {
-    return 1e-3 + vv_rect_area(vv_grid_rect(rule->grid)) * 40e-12;
+    return 1e-3 + vv_backup_bytes(rule->grid) * 320e-12;
 }
 
 /* Generations count only once the device has finished them. */
 static vivace_status advance(vv_engine *engine, vv_run *run) {
     vv_cuda *self = (vv_cuda *)engine;
-    double each = vv_cuda_seconds(engine->context->gpu, &engine->rule);
-    uint64_t most = VV_HALO_CELLS * (1 + (uint64_t)(QUEUE_SECONDS / each / VV_HALO_CELLS));
+    const vv_gpu *gpu = engine->context->gpu;
+    double ahead = (double)run->near * vv_cuda_seconds(gpu, &engine->rule);
+    if (self->seconds + ahead > TAILOR_SECONDS && !self->tailor_asked && !gpu->on_trial)
+        VV_TRY(vv_cuda_tailor(self));
+    double each = vv_cuda_seconds(gpu, &engine->rule);
+    uint32_t unit = VV_HALO_CELLS(self->sheet.halo);
+    uint64_t most = unit * (1 + (uint64_t)(QUEUE_SECONDS / each / unit));
     while (vv_run_continues(run)) {
         uint64_t generations = VV_MIN(vv_run_limit(run), most);
         vv_cuda_refresh_backup(self);
@@ -151,6 +173,7 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
         VV_TRY(queue(self, generations));
         VV_TRY(vv_gpu_finish(engine->context));
         vv_run_count(run, generations, QUEUE_SECONDS);
+        self->seconds += (double)generations * each;
         vv_backup_age(&self->backup, generations,
                       (double)generations * each * BACKUP_SHARE / seconds_to_move(&engine->rule));
     }
@@ -167,7 +190,7 @@ static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
         .per_generation = each + (10e-6 + 4 * each) / survey->stride,
         .to_move = seconds_to_move(rule),
         .to_start = context->gpu ? 0 : START_SECONDS,
-        .bytes = vv_rect_area(vv_grid_rect(rule->grid)) / 2, /* two copies, and edits */
+        .bytes = 4 * vv_backup_bytes(rule->grid), /* two copies, and edits */
         .off_cpu = true,
     };
 }

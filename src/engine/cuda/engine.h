@@ -12,9 +12,16 @@ typedef struct vv_ferry {
     vv_corner *corners;
 } vv_ferry;
 
-/* How the two kernels that advance a sheet share it out among their threads. */
+/* The shape of each panel. */
+typedef struct vv_panels {
+    uint32_t chunks, band_rows, thread_rows;
+} vv_panels;
+
+/* How a grid is laid out, and how the two kernels that advance it share it among their threads. */
 typedef struct vv_plan {
-    uint32_t pass_rows, panel_rows, panel_chunks;
+    vv_sheet sheet; /* its `words` are NULL */
+    vv_panels panels;
+    uint32_t pass_rows;
     bool streams; /* whole passes are faster than panels */
 } vv_plan;
 
@@ -30,6 +37,8 @@ typedef struct vv_cuda {
     size_t ferry_blocks;
     vv_ferry on_host, on_device;
     vv_backup backup;
+    double seconds; /* of advancing so far, by guess */
+    bool tailor_asked;
 } vv_cuda;
 
 /* The threads of a kernel that takes a chunk of a band each. */
@@ -37,14 +46,32 @@ static inline uint64_t vv_band_threads(const vv_sheet *sheet, uint32_t band_rows
     return vv_divide_up(sheet->height, band_rows) * sheet->chunks;
 }
 
+static inline uint64_t vv_panel_count(const vv_sheet *sheet, vv_panels panels) {
+    return vv_divide_up(sheet->chunks, panels.chunks) *
+           vv_divide_up(sheet->height, panels.band_rows);
+}
+
+static inline uint32_t vv_panel_threads(const vv_sheet *sheet, vv_panels panels) {
+    return VV_PANEL_SIZE(sheet->halo, panels.chunks, panels.band_rows, panels.thread_rows);
+}
+
+/* The one that does nearly all the work. */
+static inline unsigned vv_plan_method(const vv_plan *plan) {
+    return plan->streams ? VV_PASS : plan->panels.thread_rows;
+}
+
+/* ---- engine.c ---- */
+
 extern const vv_engine_type vv_cuda_engine;
+
+vv_gpu_kernel vv_cuda_kernel(const vv_rule *rule, vv_circuit circuit, unsigned method);
+
+/* The fastest for which the GPU has a kernel. */
+vv_circuit vv_cuda_circuit(const vv_gpu *gpu, const vv_rule *rule, unsigned method);
 
 /* ---- plan.c ---- */
 
-/* Its `words` are NULL. */
-vv_sheet vv_cuda_sheet(vv_grid grid);
-
-vv_plan vv_cuda_plan(const vv_gpu *gpu, const vv_sheet *sheet, vv_circuit circuit);
+vv_plan vv_cuda_plan(const vv_gpu *gpu, const vv_rule *rule);
 
 /* A quick guess at one generation's time. `gpu` is NULL before the driver is loaded. */
 double vv_cuda_seconds(const vv_gpu *gpu, const vv_rule *rule);
@@ -55,8 +82,13 @@ vivace_status vv_cuda_run_batch(vv_context *context, const vv_batch *batch);
 
 /* ---- trial.c ---- */
 
-/* Fails unless the GPU and the CPU agree on a short run of a small soup under this rule. */
-vivace_status vv_cuda_trial(vv_context *context, const vv_rule *rule);
+/* Fails unless the GPU and the CPU agree on a short run of a small soup by this method. */
+vivace_status vv_cuda_trial(vv_context *context, const vv_rule *rule, unsigned method);
+
+/* ---- tailor.c ---- */
+
+/* Tries to make a kernel for the engine's own rule. It fails only if it is cancelled. */
+vivace_status vv_cuda_tailor(vv_cuda *self);
 
 /* ---- cells.c ---- */
 

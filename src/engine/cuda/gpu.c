@@ -101,6 +101,7 @@ void vv_gpu_close(vv_context *context) {
     vv_gpu *gpu = context->gpu;
     if (!gpu)
         return;
+    vv_gpu_unload_tailored(context);
     if (gpu->stream)
         (void)ON_DEVICE(gpu, cuStreamDestroy_v2, gpu->stream);
     if (gpu->module)
@@ -155,23 +156,48 @@ vivace_status vv_gpu_download(vv_context *context, void *to, const void *from, s
     return vv_gpu_finish(context);
 }
 
-static vivace_status find_kernel(vv_context *context, vv_gpu_kernel kernel) {
+const char *vv_gpu_kernel_name(vv_gpu_kernel kernel) {
 #define NAME(name, ...) #name,
     static const char *const names[] = {VV_GPU_KERNELS(NAME)};
+    return names[kernel];
+}
+
+static vivace_status find_kernel(vv_context *context, void *module, vv_gpu_kernel kernel) {
     vv_gpu *gpu = context->gpu;
     if (gpu->kernels[kernel])
         return VIVACE_OK;
     int version = 0;
-    TRY_ON_DEVICE(context, cuModuleGetFunction, &gpu->kernels[kernel], gpu->module, names[kernel]);
+    TRY_ON_DEVICE(context, cuModuleGetFunction, &gpu->kernels[kernel], module,
+                  vv_gpu_kernel_name(kernel));
     TRY_ON_DEVICE(context, cuFuncGetAttribute, &version, VV_CU_PTX_VERSION, gpu->kernels[kernel]);
     gpu->overlaps = version >= 90; /* what they were compiled for counts, not the device */
     return VIVACE_OK;
 }
 
+void vv_gpu_unload_tailored(vv_context *context) {
+    vv_gpu *gpu = context->gpu;
+    if (gpu->tailored)
+        (void)ON_DEVICE(gpu, cuModuleUnload, gpu->tailored);
+    gpu->tailored = NULL;
+    for (int kernel = 0; kernel < VV_GPU_pass_torus_life; kernel++)
+        gpu->kernels[kernel] = NULL;
+}
+
+bool vv_gpu_load_tailored(vv_context *context, vv_gpu_kernel kernel, const char *ptx) {
+    vv_gpu *gpu = context->gpu;
+    vv_gpu_unload_tailored(context);
+    if (gpu->error)
+        return false;
+    if (!ON_DEVICE(gpu, cuModuleLoadData, &gpu->tailored, ptx))
+        return find_kernel(context, gpu->tailored, kernel) == VIVACE_OK;
+    gpu->error = 0; /* one that is the device's will come again */
+    return false;
+}
+
 vivace_status vv_gpu_launch_in(vv_context *context, vv_gpu_kernel kernel, void *job,
                                uint64_t threads, unsigned block) {
     vv_gpu *gpu = context->gpu;
-    VV_TRY(find_kernel(context, kernel));
+    VV_TRY(find_kernel(context, gpu->module, kernel));
     vv_cu_attribute overlap = {.id = VV_CU_OVERLAP_LAUNCH, .value = {1}};
     vv_cu_launch launch = {
         .blocks = {(unsigned)((threads + block - 1) / block), 1, 1},

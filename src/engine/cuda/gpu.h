@@ -17,8 +17,12 @@ typedef struct vv_gpu {
     void *primary, *module, *stream;
     void *kernels[VV_GPU_KERNEL_COUNT]; /* looked up on first use, as that loads them */
     bool overlaps;                      /* the kernels wait for their turn by themselves */
-    uint32_t trusted;                   /* a bit for each kernel that has passed its trial */
-    int error;                          /* the first, and the call that gave it */
+    bool trusted[VV_GPU_KERNEL_COUNT];  /* it has passed its trial */
+    bool on_trial;
+    unsigned methods; /* for a trial, the bit of the method that plans must use; otherwise 0 */
+    void *tailored;   /* a module with one kernel, for the rule with these terms */
+    uint32_t tailored_terms;
+    int error; /* the first, and the call that gave it */
     const char *failed_call;
 } vv_gpu;
 
@@ -26,11 +30,21 @@ typedef struct vv_gpu {
 extern const unsigned char vv_gpu_image[];
 extern const uint32_t vv_gpu_image_size;
 
+/* The text of those that lack their circuit. */
+extern const char vv_gpu_ptx[];
+
+const char *vv_gpu_kernel_name(vv_gpu_kernel kernel);
+
 /* Connects, unless that is done. The calls below need it to have succeeded. */
 vivace_status vv_gpu_open(vv_context *context);
 
 /* Accepts a context that never connected. */
 void vv_gpu_close(vv_context *context);
+
+/* Has the driver compile a kernel, in place of the last one tailored. It may lack the compiler, so
+ * a failure does no harm. */
+bool vv_gpu_load_tailored(vv_context *context, vv_gpu_kernel kernel, const char *ptx);
+void vv_gpu_unload_tailored(vv_context *context);
 
 /* Zeroed device memory, outside the context's budget. A refusal names the amounts. */
 vivace_status vv_gpu_allocate(vv_context *context, size_t bytes, void **memory);

@@ -1,83 +1,136 @@
-/* Sharing a sheet out among threads. The costs are clock cycles, measured on an H100. */
+/* Sharing a grid out among threads. The costs are clock cycles, measured on an H100. */
 #include <math.h>
 
 #include "engine/cuda/engine.h"
 
 enum {
-    LEAST_MARGIN = 32, /* so that several launches share the cost of renewing it */
     WARP = 32,
     SCHEDULERS = 4, /* of a processor; each runs one warp at a time */
+    MOST_HALO = 8,
     MOST_PANEL_CHUNKS = 8,
     MOST_LAYERS = 32,
 };
 
-/* For a warp to take one row through one generation in a pass, by circuit. */
-static const double ROW_CYCLES[VV_CIRCUITS] = {156, 305, 355};
+/* For a warp to take one row through one generation in a pass. */
+static const double LIFE_CYCLES = 156, TAILORED_CYCLES = 190, SUM_CYCLES = 355;
 static const double LAUNCH_CYCLES = 3500;
 static const double LONE_WARP = 1.12; /* nothing fills its pauses */
 
 /* What a guess assumes until the driver is loaded: a small GPU. */
 static const double MODEST_CLOCK = 1.5e9, MODEST_PROCESSORS = 40;
 
-vv_sheet vv_cuda_sheet(vv_grid grid) {
-    uint32_t width = (uint32_t)grid.width;
-    uint32_t margins = grid.topology == VV_TORUS ? 2 * LEAST_MARGIN : 0;
-    uint32_t chunks = (uint32_t)vv_divide_up(width + margins, VV_CHUNK);
-    return (vv_sheet){NULL, width, (uint32_t)grid.height, (chunks * VV_CHUNK - width) / 2, chunks};
+static bool can_be_wall(uint32_t position) {
+    return VV_WALL_WORDS >> position % VV_CHUNK_WORDS & 1;
+}
+
+/* A torus's margins last for at least this many launches. */
+static vv_sheet sheet_for(vv_grid grid, uint32_t halo, uint32_t launches) {
+    vv_sheet sheet = {NULL, (uint32_t)grid.width, (uint32_t)grid.height, .halo = halo};
+    if (grid.topology == VV_TORUS) {
+        sheet.chunks = (uint32_t)vv_divide_up(sheet.width + 2 * launches * VV_HALO_CELLS(halo),
+                                              VV_CHUNK(halo));
+        sheet.margin = (sheet.chunks * VV_CHUNK(halo) - sheet.width) / 2;
+        return sheet;
+    }
+    while (!can_be_wall(sheet.margin - 1) || !can_be_wall(sheet.margin + sheet.width))
+        sheet.margin++;
+    sheet.chunks = (uint32_t)vv_divide_up(sheet.margin + sheet.width, VV_CHUNK(halo));
+    return sheet;
 }
 
 /* A layer is a warp for every scheduler. Each band repeats some rows of its neighbours, so there
- * should be just enough bands to fill a few whole layers. Two layers fit at once. Returns a
- * generation's cost in rows. */
-static double plan_pass(const vv_gpu *gpu, const vv_sheet *sheet, uint32_t depth, vv_plan *plan) {
+ * should be just enough bands to fill a few whole layers. Two layers fit at once. */
+static double plan_pass(const vv_gpu *gpu, double row_cycles, vv_plan *plan) {
+    const vv_sheet *sheet = &plan->sheet;
     uint64_t layer = (uint64_t)gpu->processors * SCHEDULERS * WARP;
     double least = INFINITY;
     for (uint64_t wanted = 1; wanted <= MOST_LAYERS; wanted += wanted == 1 ? 1 : 2) {
         uint64_t bands = VV_MAX(wanted * layer / sheet->chunks, 1);
         uint32_t rows = 2 * (uint32_t)vv_divide_up(sheet->height, 2 * bands);
         uint64_t layers = vv_divide_up(vv_band_threads(sheet, rows), layer);
-        double cost = (double)layers * (rows + depth + 3) * (layers == 1 ? LONE_WARP : 1);
+        double cost =
+            (double)layers * (rows + VV_HALO_CELLS(1) + 3) * (layers == 1 ? LONE_WARP : 1);
         if (cost < least) {
             least = cost;
             plan->pass_rows = rows;
         }
     }
-    return least;
+    return least * row_cycles;
 }
 
 /* Tall panels waste least on their halo, and wide ones on parts of cache lines. */
-static double plan_panels(const vv_gpu *gpu, const vv_sheet *sheet, vv_plan *plan) {
+static double panel_cycles(const vv_gpu *gpu, const vv_sheet *sheet, vv_panels panels,
+                           double row_cycles) {
+    uint64_t count = vv_divide_up(vv_panel_count(sheet, panels), (uint64_t)gpu->processors);
+    double warps = (double)(count * vv_divide_up(vv_panel_threads(sheet, panels), WARP));
+    double turns = ceil(warps / SCHEDULERS);
+    double copying = warps * panels.thread_rows * (60 + 200.0 / panels.chunks);
+    return turns * (panels.thread_rows * row_cycles * 0.9 + 60) + 60 +
+           copying / VV_HALO_CELLS(sheet->halo);
+}
+
+static double plan_panels(const vv_gpu *gpu, double row_cycles, vv_plan *plan) {
+    const vv_sheet *sheet = &plan->sheet;
+    uint32_t halo_rows = 2 * VV_HALO_CELLS(sheet->halo);
     double least = INFINITY;
-    for (uint32_t chunks = 1; chunks <= VV_MIN(sheet->chunks, MOST_PANEL_CHUNKS); chunks++)
-        for (uint32_t pairs = 1; chunks * (pairs + VV_HALO_CELLS) <= VV_PANEL_THREADS; pairs++) {
-            uint64_t panels = vv_divide_up(sheet->chunks, chunks) *
-                              vv_divide_up(sheet->height, 2 * (uint64_t)pairs);
-            uint64_t warps = vv_divide_up(panels, (uint64_t)gpu->processors) *
-                             vv_divide_up((uint64_t)chunks * (pairs + VV_HALO_CELLS), WARP);
-            double turns = (double)vv_divide_up(warps, SCHEDULERS) + (double)warps / 32;
-            double cost = 2 * turns * (1.05 + 0.6 / chunks);
-            if (cost < least) {
-                least = cost;
-                plan->panel_chunks = chunks;
-                plan->panel_rows = 2 * pairs;
+    for (uint32_t rows = 1; rows < VV_METHODS; rows++) {
+        if (gpu->methods >> 1 && !(gpu->methods >> rows & 1))
+            continue;
+        for (uint32_t chunks = 1; chunks <= VV_MIN(sheet->chunks, MOST_PANEL_CHUNKS); chunks++)
+            for (uint32_t threads = WARP; threads <= VV_PANEL_THREADS; threads += WARP) {
+                uint32_t held = threads / chunks * rows;
+                if (held <= halo_rows)
+                    continue;
+                vv_panels panels = {chunks, held - halo_rows, rows};
+                double cost = panel_cycles(gpu, sheet, panels, row_cycles);
+                if (cost < least) {
+                    least = cost;
+                    plan->panels = panels;
+                }
             }
-        }
+    }
     return least;
 }
 
-vv_plan vv_cuda_plan(const vv_gpu *gpu, const vv_sheet *sheet, vv_circuit circuit) {
-    vv_plan plan = {0};
-    uint32_t depth = VV_PASS_DEPTH(circuit);
-    double launch = LAUNCH_CYCLES / ROW_CYCLES[circuit];
-    plan.streams = plan_pass(gpu, sheet, depth, &plan) + launch / depth <
-                   plan_panels(gpu, sheet, &plan) + launch / VV_HALO_CELLS;
-    return plan;
+/* For each generation. */
+static double launching_cycles(const vv_sheet *sheet, vv_grid grid) {
+    uint32_t generations = VV_HALO_CELLS(sheet->halo);
+    uint32_t per_renewal = sheet->margin / generations;
+    double renewal = LAUNCH_CYCLES + sheet->height / 2.0;
+    return (LAUNCH_CYCLES + (grid.topology == VV_TORUS ? renewal / per_renewal : 0)) / generations;
+}
+
+/* Only a long job is worth planning for, and that gets a circuit of its own. */
+vv_plan vv_cuda_plan(const vv_gpu *gpu, const vv_rule *rule) {
+    double row_cycles =
+        vv_logic_of(rule).circuit == VV_CIRCUIT_LIFE ? LIFE_CYCLES : TAILORED_CYCLES;
+    vv_plan best = {0};
+    double least = INFINITY;
+    for (uint32_t halo = 1; halo <= MOST_HALO; halo++)
+        for (uint32_t launches = 1; launches <= 4; launches *= 2) {
+            vv_plan plan = {.sheet = sheet_for(rule->grid, halo, launches)};
+            double panels = plan_panels(gpu, row_cycles, &plan);
+            double pass = halo == 1 ? plan_pass(gpu, row_cycles, &plan) : INFINITY;
+            plan.streams = gpu->methods ? gpu->methods >> VV_PASS & 1 : pass < panels;
+            double cost =
+                (plan.streams ? pass : panels) + launching_cycles(&plan.sheet, rule->grid);
+            if (cost < least) {
+                least = cost;
+                best = plan;
+            }
+        }
+    return best;
 }
 
 double vv_cuda_seconds(const vv_gpu *gpu, const vv_rule *rule) {
-    vv_sheet sheet = vv_cuda_sheet(rule->grid);
+    vv_logic logic = vv_logic_of(rule);
+    bool tailored = gpu && gpu->tailored && gpu->tailored_terms == logic.terms;
+    double row_cycles = logic.circuit == VV_CIRCUIT_LIFE ? LIFE_CYCLES
+                        : tailored                       ? TAILORED_CYCLES
+                                                         : SUM_CYCLES;
+    vv_sheet sheet = sheet_for(rule->grid, 1, 1);
     double layer = (gpu ? gpu->processors : MODEST_PROCESSORS) * SCHEDULERS * WARP;
-    double rows = 1.2 * sheet.chunks * ((double)sheet.height + VV_HALO_CELLS) / layer + 3;
-    double cycles = rows * ROW_CYCLES[vv_logic_of(rule).circuit] + LAUNCH_CYCLES / VV_HALO_CELLS;
+    double rows = 1.2 * sheet.chunks * ((double)sheet.height + VV_HALO_CELLS(1)) / layer + 2;
+    double cycles = rows * row_cycles + LAUNCH_CYCLES / 32;
     return cycles / (gpu ? 1e3 * gpu->clock_khz : MODEST_CLOCK);
 }

@@ -22,7 +22,9 @@ VV_SAME(offsetof(vv_cu_launch, attribute_count), offsetof(CUlaunchConfig, numAtt
 /* From Hopper on, a kernel starts before the last has quite ended, and waits here for its results.
  */
 VV_GATE void vv_await_turn() {
-#if __CUDA_ARCH__ >= 900
+#if defined VV_TAILORED
+    asm volatile("// gap for the wait" ::: "memory");
+#elif __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
@@ -37,4 +39,8 @@ VV_GATE void vv_await_turn() {
             call;                                                                                  \
     }
 
-VV_GPU_KERNELS(VV_ENTRY)
+#ifdef VV_TAILORED
+VV_TAILORED_KERNELS(VV_ENTRY)
+#else
+VV_READY_KERNELS(VV_ENTRY)
+#endif

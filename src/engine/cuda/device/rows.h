@@ -8,10 +8,6 @@ typedef struct vv_row {
     vv_word word[VV_CHUNK_WORDS];
 } vv_row;
 
-typedef struct vv_pair {
-    vv_row upper, lower;
-} vv_pair;
-
 /* Both halves of a chunk, each between those of the chunks to its west and east. */
 typedef struct vv_fetched {
     vv_half half[2][3];
@@ -24,6 +20,7 @@ typedef struct vv_walker {
     bool walled;
     vv_terms terms;
     vv_row inside; /* the columns between a plane's walls */
+    uint32_t halo; /* the sheet's, as a constant if it can be */
     uint32_t chunk, fetch_y;
 } vv_walker;
 
@@ -43,22 +40,33 @@ VV_GATE vv_fetched vv_fetch(vv_walker *walker) {
 
 /* Above the grid, y wraps round to a large number. */
 VV_GATE vv_row vv_within_walls(const vv_walker *walker, vv_row row, uint32_t y) {
-    vv_word row_inside = y < walker->job->sheet.height ? UINT32_MAX : 0;
+    uint32_t row_inside = y < walker->job->sheet.height;
     VV_UNROLLED for (int i = 0; walker->walled && i < VV_CHUNK_WORDS; i++) {
-        row.word[i] = VV_LUT3(0x80, row.word[i], walker->inside.word[i], row_inside);
+        row.word[i] = VV_WALL_WORDS >> i & 1
+                          ? VV_LUT3(0x80, row.word[i], walker->inside.word[i], -row_inside)
+                          : vv_times(row.word[i], row_inside);
     }
     return row;
 }
 
-/* Adds the halo: bit 30 from the west as bit 0, and bit 1 from the east as bit 31. */
+/* Adds the halo: the highest bits from the west, and the lowest from the east. */
 VV_GATE vv_row vv_with_halo(const vv_walker *walker, const vv_fetched *fetched, uint32_t y) {
+    uint32_t shift = vv_own_bits(walker->halo);
     vv_row row;
     VV_UNROLLED for (int i = 0; i < VV_CHUNK_WORDS; i++) {
         const vv_half *halves = fetched->half[i / VV_HALF];
-        row.word[i] = (halves[0].word[i % VV_HALF] >> 30) + halves[1].word[i % VV_HALF] +
-                      (halves[2].word[i % VV_HALF] << 30);
+        row.word[i] = (halves[0].word[i % VV_HALF] >> shift) + halves[1].word[i % VV_HALF] +
+                      (halves[2].word[i % VV_HALF] << shift);
     }
     return vv_within_walls(walker, row, y);
+}
+
+VV_GATE vv_word vv_next_word(const vv_walker *walker, vv_sum west, vv_line own, vv_sum east) {
+    if (walker->circuit != VV_CIRCUIT_TAILORED)
+        return vv_next(walker->circuit, &walker->terms, west, own, east);
+    vv_sum low = vv_add(west.ones, own.sum.ones, east.ones);
+    vv_sum high = vv_add(west.twos, own.sum.twos, east.twos);
+    return vv_tailored(low.twos, high.ones, high.twos, own.cell, low.ones);
 }
 
 VV_GATE vv_row vv_next_row(const vv_walker *walker, vv_row above, vv_row middle, vv_row below,
@@ -72,18 +80,10 @@ VV_GATE vv_row vv_next_row(const vv_walker *walker, vv_row above, vv_row middle,
     vv_sum east = {lines[0].sum.ones >> 1, lines[0].sum.twos >> 1};
     vv_row next;
     VV_UNROLLED for (int i = 0; i <= LAST; i++) {
-        next.word[i] = vv_next(walker->circuit, &walker->terms, i > 0 ? lines[i - 1].sum : west,
-                               lines[i], i < LAST ? lines[i + 1].sum : east);
+        next.word[i] = vv_next_word(walker, i > 0 ? lines[i - 1].sum : west, lines[i],
+                                    i < LAST ? lines[i + 1].sum : east);
     }
     return vv_within_walls(walker, next, y);
-}
-
-/* The next generation of rows y and y + 1. */
-VV_GATE vv_pair vv_next_pair(const vv_walker *walker, vv_row above, vv_pair pair, vv_row below,
-                             uint32_t y) {
-    vv_pair next = {vv_next_row(walker, above, pair.upper, pair.lower, y),
-                    vv_next_row(walker, pair.upper, pair.lower, below, y + 1)};
-    return next;
 }
 
 VV_GATE vv_half vv_half_of(vv_row row, int half, vv_word mask) {
@@ -94,35 +94,30 @@ VV_GATE vv_half vv_half_of(vv_row row, int half, vv_word mask) {
     return words;
 }
 
-VV_GATE void vv_store_row(const vv_walker *walker, vv_row row, uint32_t y) {
+/* Skips a row below the grid. */
+VV_GATE void vv_store(const vv_walker *walker, vv_row row, uint32_t y) {
     const vv_pass_job *job = walker->job;
+    if (y >= job->sheet.height)
+        return;
     vv_half *to = (vv_half *)job->next + walker->chunk + (size_t)y * (2 * job->sheet.chunks);
     VV_UNROLLED for (int half = 0; half < 2; half++, to += job->sheet.chunks) {
-        *to = vv_half_of(row, half, 0x7FFFFFFE);
+        *to = vv_half_of(row, half, UINT32_MAX >> 2 * walker->halo << walker->halo);
     }
-}
-
-/* Stores rows y and y + 1, as far as they are in the grid. */
-VV_GATE void vv_store(const vv_walker *walker, vv_pair pair, uint32_t y) {
-    if (y < walker->job->sheet.height)
-        vv_store_row(walker, pair.upper, y);
-    if (y + 1 < walker->job->sheet.height)
-        vv_store_row(walker, pair.lower, y + 1);
 }
 
 /* Like vv_word_mask() for the whole grid, but with the halo. */
 VV_GATE vv_word vv_inside_mask(const vv_sheet *sheet, uint32_t chunk, uint32_t word) {
-    uint32_t first = chunk * VV_CHUNK + word;
-    uint32_t left = sheet->margin + VV_CHUNK_WORDS;
+    uint32_t first = chunk * VV_CHUNK(sheet->halo) + word;
+    uint32_t left = sheet->margin + VV_HALO_CELLS(sheet->halo);
     return (vv_word)((UINT64_C(1) << vv_teeth_before(first, left + sheet->width, 32)) -
                      (UINT64_C(1) << vv_teeth_before(first, left, 32)));
 }
 
 /* Starts `back` rows above row y. */
 VV_GATE vv_walker vv_walker_at(const vv_pass_job *job, vv_circuit circuit, bool walled,
-                               uint32_t chunk, uint32_t y, uint32_t back) {
+                               uint32_t halo, uint32_t chunk, uint32_t y, uint32_t back) {
     uint32_t height = job->sheet.height;
-    vv_walker walker = {.job = job, .circuit = circuit, .walled = walled};
+    vv_walker walker = {.job = job, .circuit = circuit, .walled = walled, .halo = halo};
     walker.terms = vv_terms_from(job->terms);
     walker.chunk = chunk;
     walker.fetch_y = (y + height - back % height) % height;

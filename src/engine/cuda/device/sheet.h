@@ -10,11 +10,16 @@ VV_GATE vv_word *vv_sheet_word(const vv_sheet *sheet, uint32_t y, uint32_t chunk
 }
 
 VV_GATE vv_word *vv_word_at(const vv_sheet *sheet, uint32_t y, uint32_t position) {
-    return vv_sheet_word(sheet, y, position / VV_CHUNK, position % VV_CHUNK_WORDS);
+    return vv_sheet_word(sheet, y, position / VV_CHUNK(sheet->halo), position % VV_CHUNK_WORDS);
 }
 
-VV_GATE uint32_t vv_bit_at(uint32_t position) {
-    return 1 + position % VV_CHUNK / VV_CHUNK_WORDS;
+VV_GATE uint32_t vv_bit_at(const vv_sheet *sheet, uint32_t position) {
+    return sheet->halo + position % VV_CHUNK(sheet->halo) / VV_CHUNK_WORDS;
+}
+
+/* The bits of a word that are not halo. */
+VV_GATE uint32_t vv_own_bits(uint32_t halo) {
+    return 32 - 2 * halo;
 }
 
 /* How many of the positions `first`, `first` + 8, ... lie before `end`, up to `most`. */
@@ -25,9 +30,11 @@ VV_GATE uint32_t vv_teeth_before(uint32_t first, uint32_t end, uint32_t most) {
 /* The bits of a word that hold the cells from `left` up to `right`. */
 VV_GATE vv_word vv_word_mask(const vv_sheet *sheet, uint32_t chunk, uint32_t word, uint32_t left,
                              uint32_t right) {
-    uint32_t first = chunk * VV_CHUNK + word;
-    return (2U << vv_teeth_before(first, sheet->margin + right, VV_CHUNK_BITS)) -
-           (2U << vv_teeth_before(first, sheet->margin + left, VV_CHUNK_BITS));
+    uint32_t first = chunk * VV_CHUNK(sheet->halo) + word;
+    uint32_t bits = vv_own_bits(sheet->halo);
+    return ((1U << vv_teeth_before(first, sheet->margin + right, bits)) -
+            (1U << vv_teeth_before(first, sheet->margin + left, bits)))
+           << sheet->halo;
 }
 
 /* Cells x, x + 8, ... of a row as consecutive bits, at most 30. x wraps round. */
@@ -38,8 +45,9 @@ VV_GATE vv_word vv_comb(const vv_sheet *sheet, uint32_t y, int64_t x, uint32_t c
     vv_word comb = 0;
     for (uint32_t done = 0; done < count;) {
         uint32_t position = cell + sheet->margin;
-        uint32_t bit = vv_bit_at(position);
-        uint32_t run = vv_teeth_before(cell, sheet->width, vv_least(count - done, 31 - bit));
+        uint32_t bit = vv_bit_at(sheet, position);
+        uint32_t run =
+            vv_teeth_before(cell, sheet->width, vv_least(count - done, 32 - sheet->halo - bit));
         comb |= (*vv_word_at(sheet, y, position) >> bit & ((1U << run) - 1)) << done;
         done += run;
         cell = (cell + run * VV_CHUNK_WORDS) % sheet->width;
@@ -64,8 +72,9 @@ VV_GATE vv_place vv_place_of(const vv_words_job *job, uint64_t id) {
 VV_GATE void vv_renew_margins(const vv_words_job *job, uint64_t id) {
     const vv_sheet *sheet = &job->sheet;
     vv_place at = vv_place_of(job, id);
-    int64_t x = (int64_t)(at.chunk * VV_CHUNK + at.word) - sheet->margin;
-    *vv_sheet_word(sheet, at.y, at.chunk, at.word) = vv_comb(sheet, at.y, x, VV_CHUNK_BITS) << 1;
+    int64_t x = (int64_t)(at.chunk * VV_CHUNK(sheet->halo) + at.word) - sheet->margin;
+    *vv_sheet_word(sheet, at.y, at.chunk, at.word) =
+        vv_comb(sheet, at.y, x, vv_own_bits(sheet->halo)) << sheet->halo;
 }
 
 VV_GATE void vv_clear_area(const vv_words_job *job, uint64_t id) {
@@ -112,8 +121,8 @@ VV_GATE void vv_write_blocks(const vv_blocks_job *job, uint64_t id) {
         int32_t skipped = VV_LOWEST_BIT(comb);
         uint32_t x = (uint32_t)(corner.x + offset + skipped * VV_CHUNK_WORDS);
         uint32_t position = x + job->sheet.margin;
-        uint32_t bit = vv_bit_at(position);
-        vv_word bits = comb >> skipped << bit & 0x7FFFFFFF;
+        uint32_t bit = vv_bit_at(&job->sheet, position);
+        vv_word bits = comb >> skipped << bit & UINT32_MAX >> job->sheet.halo;
         VV_ATOMIC_OR(vv_word_at(&job->sheet, (uint32_t)y, position), bits);
         comb ^= bits >> bit << skipped;
     }
@@ -142,7 +151,8 @@ VV_GATE void vv_take_tally(const vv_tally_job *job, uint64_t id) {
     VV_UNROLLED for (uint32_t i = 0; i < VV_CHUNK_WORDS; i++) {
         if (columns[i] == 0)
             continue;
-        uint32_t at_bit_0 = chunk * VV_CHUNK + i - sheet->margin - VV_CHUNK_WORDS;
+        uint32_t at_bit_0 =
+            chunk * VV_CHUNK(sheet->halo) + i - sheet->margin - VV_HALO_CELLS(sheet->halo);
         uint32_t first = at_bit_0 + VV_CHUNK_WORDS * (uint32_t)VV_LOWEST_BIT(columns[i]);
         uint32_t last = at_bit_0 + VV_CHUNK_WORDS * (uint32_t)VV_HIGHEST_BIT(columns[i]);
         seen.not_left = vv_most(seen.not_left, ~first);

@@ -18,6 +18,7 @@ typedef struct vv_half {
 #ifdef __CUDACC__
 
 #define VV_GATE static __device__ __forceinline__
+#define VV_KERNEL VV_GATE
 #define VV_UNROLLED _Pragma("unroll")
 #define VV_ROLLED _Pragma("unroll 1")
 
@@ -25,6 +26,25 @@ template <int table> VV_GATE vv_word vv_lop3(vv_word x, vv_word y, vv_word z) {
     vv_word result;
     asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(x), "r"(y), "r"(z), "n"(table));
     return result;
+}
+
+/* The host fills in the gates of a netlist, which leave their result in s0. */
+VV_GATE vv_word vv_tailored(vv_word a, vv_word b, vv_word c, vv_word d, vv_word e) {
+    vv_word result;
+    asm("{ .reg .b32 s<12>;\n"
+        "mov.b32 s0, %1; mov.b32 s1, %2; mov.b32 s2, %3; mov.b32 s3, %4; mov.b32 s4, %5;\n"
+        "// gap for gates\n"
+        "mov.b32 %0, s0; }"
+        : "=r"(result)
+        : "r"(a), "r"(b), "r"(c), "r"(d), "r"(e));
+    return result;
+}
+
+/* Written out so that the compiler does not make a gate of it: multiplying has a unit of its own.
+ */
+VV_GATE vv_word vv_times(vv_word word, uint32_t factor) {
+    asm("mul.lo.u32 %0, %0, %1;" : "+r"(word) : "r"(factor));
+    return word;
 }
 
 #define VV_LUT3(table, x, y, z) vv_lop3<table>(x, y, z)
@@ -46,18 +66,17 @@ template <int table> VV_GATE vv_word vv_lop3(vv_word x, vv_word y, vv_word z) {
 #else
 
 #define VV_GATE static inline __attribute__((always_inline))
+#define VV_KERNEL static __attribute__((noinline)) /* one copy serves all its variants */
 #define VV_UNROLLED
 #define VV_ROLLED
 
-#define VV_MINTERM(table, i, product) (((table) >> (i)&1) ? (product) : 0)
-VV_GATE vv_word vv_lop3(unsigned table, vv_word x, vv_word y, vv_word z) {
-    return VV_MINTERM(table, 0, ~x & ~y & ~z) | VV_MINTERM(table, 1, ~x & ~y & z) |
-           VV_MINTERM(table, 2, ~x & y & ~z) | VV_MINTERM(table, 3, ~x & y & z) |
-           VV_MINTERM(table, 4, x & ~y & ~z) | VV_MINTERM(table, 5, x & ~y & z) |
-           VV_MINTERM(table, 6, x & y & ~z) | VV_MINTERM(table, 7, x & y & z);
+vv_word vv_tailored(vv_word a, vv_word b, vv_word c, vv_word d, vv_word e);
+
+VV_GATE vv_word vv_times(vv_word word, uint32_t factor) {
+    return word * factor;
 }
 
-#define VV_LUT3 vv_lop3
+#define VV_LUT3 vv_gate
 #define VV_POPCOUNT __builtin_popcount
 #define VV_LOWEST_BIT __builtin_ctz
 #define VV_HIGHEST_BIT(word) (31 - __builtin_clz(word))
