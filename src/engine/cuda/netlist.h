@@ -17,5 +17,5 @@ typedef struct vv_netlist {
     } signals[VV_NET_SIGNALS];
 } vv_netlist;
 
-/* Takes some hundredths of a second. Returns false if it finds none. */
+/* Takes some milliseconds. Returns false if it finds none. */
 bool vv_netlist_find(const vv_rule *rule, vv_netlist *net);
