@@ -62,8 +62,8 @@ typedef struct vv_nodes {
      * known yet. With more than two states, each is followed by the lowest. NULL before the first
      * drawing, and after a collection. */
     float *densities[2];
-    /* By node, its population, or 0 if that is not known yet. NULL until counting without it has
-     * met about as many nodes as the store has, and again after a collection. */
+    /* By node, its population, or 0 if that is not known yet. In a large store, NULL until counting
+     * without it has met about as many nodes as there are. A collection starts afresh. */
     uint32_t *populations;
     size_t counted; /* those nodes */
     vv_context *context;

@@ -7,7 +7,10 @@
 #include "base/memory.h"
 #include "pattern/tree.h"
 
-enum { REMEMBERED_LEVEL = 15 }; /* the highest whose populations fit 32 bits */
+enum {
+    REMEMBERED_LEVEL = 15, /* the highest whose populations fit 32 bits */
+    SMALL_STORE = 1 << 17, /* nodes */
+};
 
 static uint32_t node_of(const vv_directory *nodes, uint32_t entry) {
     return (uint32_t)nodes->keys[entry].x;
@@ -119,9 +122,9 @@ static vivace_status count_at(const vv_tree *tree, unsigned level, weight_fn *we
     return status;
 }
 
-/* One count at the end of a run should not cost memory for the whole store. */
+/* One count at the end of a run should not cost memory for the whole of a large store. */
 static bool remembers_populations(vv_nodes *store) {
-    if (!store->populations && store->counted < store->nodes.end)
+    if (!store->populations && store->counted + SMALL_STORE < store->nodes.end)
         return false;
     uint32_t *room =
         vv_enlarge(store->context, store->populations, store->nodes.capacity, sizeof *room);

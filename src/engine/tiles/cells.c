@@ -169,7 +169,7 @@ enum { RANK = 176, CORE_BYTES = VV_CORE / 8 }; /* so many tiles side by side sta
 /* Writes the array's cells in a rank of tiles that starts at `key`. */
 static void rank_to_bytes(const vv_tiles *tiles, vv_key key, size_t count, const vv_array *array) {
     const vv_tiling *tiling = &tiles->tiling;
-    const vv_tile_buffer *buffers[RANK];
+    const vv_tile_buffer *buffers[RANK + 1];
     vv_rect cells = vv_tile_core(key, tiling->phase);
     vv_rect first = cells;
     cells.right = cells.left + (vv_wide)count * VV_CORE;
@@ -178,16 +178,23 @@ static void rank_to_bytes(const vv_tiles *tiles, vv_key key, size_t count, const
     for (size_t i = 0; i < count; i++, key.x++) {
         id = id ? tiling->tiles[id].links[0][VV_BESIDE] : vv_directory_find(&tiles->directory, key);
         buffers[i] = vv_tile_buffers(tiling, tiling->phase, id);
+        __builtin_prefetch(buffers[i]);
+        __builtin_prefetch(&buffers[i]->words[VV_WINDOW - 1]);
     }
+    buffers[count] = vv_tile_buffers(tiling, tiling->phase, 0);
     uint64_t lines[VV_CORE][RANK * CORE_BYTES / 8 + 1];
     size_t top = (size_t)(part.rect.top - first.top);
     size_t height = (size_t)(part.rect.bottom - part.rect.top);
     for (unsigned plane = 0; plane < planes_of(tiles); plane++) {
-        for (size_t i = 0; i < count; i++)
-            for (size_t y = 0; y < height; y++) { /* the spare byte is written over by the next */
-                uint32_t row = buffers[i][plane].words[tiles->word_of_row[top + y]] >> VV_HALO;
-                memcpy((char *)lines[y] + i * CORE_BYTES, &row, sizeof row);
+        for (size_t y = 0; y < height; y++) {
+            size_t word = tiles->word_of_row[top + y];
+            /* Two rows are six bytes. The spare ones are written over by the next pair. */
+            for (size_t i = 0; i < count; i += 2) {
+                uint64_t pair = buffers[i][plane].words[word] >> VV_HALO |
+                                (uint64_t)buffers[i + 1][plane].words[word] << (VV_CORE - VV_HALO);
+                memcpy((char *)lines[y] + i * CORE_BYTES, &pair, sizeof pair);
             }
+        }
         vv_bit_rows rows = {lines[0], (size_t)(part.rect.left - first.left), 1, VV_COUNT(lines[0])};
         vv_bits_to_bytes(rows, plane, &part);
     }
