@@ -62,13 +62,14 @@ def microseconds(seconds: float) -> str:
     return f"{value:,.{2 if value < 1 else 1 if value < 10 else 0}f}" if value else ""
 
 
+def time_calls(path: Path, engine: str, wanted: str) -> dict[str, str]:
+    lines = subprocess.check_output([BUILD / "bench/calls", path, engine, wanted], text=True)
+    return dict(line.split("\t") for line in lines.splitlines())
+
+
 def print_calls(title: str, columns: dict[str, tuple[Path, str]]) -> None:
     """CALLS in the environment keeps only the calls with that text in their name."""
-    wanted = [os.environ["CALLS"]] if "CALLS" in os.environ else []
-    found = []
-    for path, engine in columns.values():
-        lines = subprocess.check_output([BUILD / "bench/calls", path, engine, *wanted], text=True)
-        found.append(dict(line.split("\t") for line in lines.splitlines()))
+    found = [time_calls(*column, os.environ.get("CALLS", "")) for column in columns.values()]
     heading(title, "Call", *columns)
     for name in max(found, key=len):
         row(name, *(microseconds(float(column.get(name, 0))) for column in found))
@@ -80,7 +81,21 @@ def calls() -> None:
 
 def engines() -> None:
     ash = SCENES["Ash 3200"]()
-    print_calls("Calls on Ash 3200, µs", {name: (ash, name) for name in (*ENGINES, "auto")})
+    print_calls("Calls on Ash 3200, µs", {name: (ash, name) for name in ENGINES})
+
+
+def changes() -> None:
+    """`auto` may move to `triplets` for a caller who reads the changes of every step."""
+    names, call = ("tiles", "dense", "triplets", "auto"), "step with changes"
+    heading("A step with its changes, µs", "Pattern", *names)
+    for name, make in {
+        "Acorn": from_golly("Life/Methuselahs/acorn.lif"),
+        "Turing machine": from_golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"),
+        "Soup 1000 at generation 100": partial(aged, 1000, LIFE, 100),
+        "Ash 300": partial(aged, 300, LIFE, 6000),
+        "Torus 300": partial(aged, 300, "B34/S34:T300,300", 10),
+    }.items():
+        row(name, *(microseconds(float(time_calls(make(), e, call)[call])) for e in names))
 
 
 def compare(name: str, peer: float, ours: float) -> None:

@@ -194,6 +194,7 @@ TABLES: dict[str, Callable[[], None]] = {
     "series": features.series,
     "calls": features.calls,
     "engines": features.engines,
+    "changes": features.changes,
     "memory": memory,
     "limits": limits.refusals,
     "choice": choice,
