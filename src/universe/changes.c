@@ -151,7 +151,7 @@ static vivace_status advance_and_list(change_list *list, uint64_t generations) {
     if (vv_rect_is_empty(list->within))
         return vivace_advance(universe, 1);
     if (driver->engine->type->changes) {
-        vv_auto_watched(&driver->chooser, 0);
+        vv_auto_watched(&driver->chooser, 0, universe->change_count);
         VV_TRY(take_last_step(list));
         return driver->engine->type->changes(driver->engine, add_changes, list);
     }
@@ -159,7 +159,7 @@ static vivace_status advance_and_list(change_list *list, uint64_t generations) {
     vv_blocks after = before;
     double start = vv_now() - driver->chooser.seconds;
     vivace_status status = step_and_compare(list, &before, &after);
-    vv_auto_watched(&driver->chooser, vv_now() - driver->chooser.seconds - start);
+    vv_auto_watched(&driver->chooser, vv_now() - driver->chooser.seconds - start, list->count);
     vv_blocks_release(&before);
     vv_blocks_release(&after);
     return status;
@@ -171,6 +171,6 @@ vivace_status vivace_advance_with_changes(vivace_universe *universe, uint64_t ge
     change_list list = {.universe = universe, .wanted = within};
     vivace_status status = advance_and_list(&list, generations);
     *changes = universe->changes;
-    *count = status == VIVACE_OK ? list.count : 0;
+    *count = universe->change_count = status == VIVACE_OK ? list.count : 0;
     return status;
 }

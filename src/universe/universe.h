@@ -9,7 +9,7 @@ struct vivace_universe {
     vv_driver driver;
     vv_blocks transit; /* cells on their way in or out; kept, so small edits allocate nothing */
     vivace_change *changes; /* the list that vivace_advance_with_changes() last gave out */
-    size_t change_capacity;
+    size_t change_count, change_capacity;
     char *rules_dir;
     struct vv_lab *lab; /* holds the results of the last analysis */
 };

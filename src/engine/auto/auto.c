@@ -17,9 +17,10 @@ static const double PATIENCE = 0.25; /* of a device's start-up time */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
  * this many generations' worth by the time that it pulls ahead. */
 static const double WARM_UP = 2800;
-static const double LIKELY_STEPS = 64; /* a first call for fewer is rarely the last */
-static const double HOPELESS = 3600;   /* seconds still to go */
-static const double FIRST_CREDIT = 2;  /* seconds at most, however long stepping would take */
+static const double LIKELY_STEPS = 64;          /* a first call for fewer is rarely the last */
+static const double SECONDS_PER_CHANGE = 11e-9; /* for a counting engine to make and list it */
+static const double HOPELESS = 3600;            /* seconds still to go */
+static const double FIRST_CREDIT = 2; /* seconds at most, however long stepping would take */
 
 void vv_auto_reset(vv_auto *self) {
     vv_sample_release(&self->sample);
@@ -62,7 +63,8 @@ void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_t
     vv_sample_release(&self->sample);
 }
 
-void vv_auto_watched(vv_auto *self, double seconds) {
+void vv_auto_watched(vv_auto *self, double seconds, size_t changes) {
+    self->changes_per_watch = (double)changes;
     self->watched++;
     self->seconds += seconds;
     self->reviewed.seconds += seconds; /* no part of the engine's pace */
@@ -108,6 +110,9 @@ static choice consider(const vv_auto *self, const vv_engine_type *type, const vv
     choice option = {type, forecast_of(self, type, context, rule, *survey)};
     if (option.forecast.off_cpu)
         option.forecast = weigh_device(self, option.forecast);
+    if (type->changes && self->watched > 0) /* a survey cannot tell how hard a busy tile boils */
+        option.forecast.per_generation =
+            VV_MAX(option.forecast.per_generation, self->changes_per_watch * SECONDS_PER_CHANGE);
     if (!type->changes && self->watched > 0)
         option.forecast.per_generation += self->seconds_per_watch * self->watched /
                                           VV_MAX(self->generations - self->reviewed.generations, 1);

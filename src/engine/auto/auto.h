@@ -42,7 +42,7 @@ typedef struct vv_auto {
 
     /* What a caller who asks for births and deaths pays on an engine that has no list of them. */
     double watched; /* generations since the last review */
-    double seconds_per_watch;
+    double seconds_per_watch, changes_per_watch;
 
     vv_rect surveyed; /* the bounds behind the last choice */
     vv_sample sample;
@@ -66,7 +66,7 @@ void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_t
 void vv_auto_failed(vv_auto *self, const vv_engine_type *type);
 
 /* Books a generation whose changes were listed, in this many seconds of comparing if any. */
-void vv_auto_watched(vv_auto *self, double seconds);
+void vv_auto_watched(vv_auto *self, double seconds, size_t changes);
 
 /* Drops whole periods from the run, if one is known, and shortens the next slice so that it ends
  * when there is something to look at. */
