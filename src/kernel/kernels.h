@@ -56,7 +56,7 @@ typedef struct vv_kernels {
     /* By circuit, the measured seconds for a vector's generation in the dense kernel. */
     double vector_seconds[VV_CIRCUITS];
     double table_seconds;     /* the same for a rule that is looked up */
-    unsigned most_exceptions; /* to a circuit, beyond which a rule is */
+    unsigned most_exceptions; /* with more than these, a rule is looked up */
     const vv_sweep_kernels *sweep;
     const vv_visit_kernels *visit;
     const vv_batch_kernels *batch;

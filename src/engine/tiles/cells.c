@@ -308,12 +308,20 @@ static uint64_t count_group(const vv_tiles *tiles, uint32_t group, vv_counted wh
             pick_cells(tiles, first + i, which, &picked[i]);
         cells = picked;
     }
-    return tiles->kernels->count((const uint64_t *)cells, size * sizeof *cells / sizeof(uint64_t));
+    return vv_tiles_count(tiles, cells, size);
+}
+
+/* Their cells are all in state 1. */
+static uint64_t count_ships(const vv_tiles *tiles) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < tiles->fleet.count; i++)
+        total += tiles->kernels->count(tiles->fleet.ships[i].rows, VV_CORE);
+    return total;
 }
 
 uint64_t vv_tiles_count_states(vv_engine *engine, vv_counted which) {
     const vv_tiles *tiles = (vv_tiles *)engine;
-    uint64_t total = 0;
+    uint64_t total = count_ships(tiles);
     for (uint32_t group = 0; group * VV_GROUP < tiles->directory.end; group++)
         total += count_group(tiles, group, which);
     return total;
@@ -322,14 +330,12 @@ uint64_t vv_tiles_count_states(vv_engine *engine, vv_counted which) {
 vivace_status vv_tiles_population(vv_engine *engine, vivace_int *population) {
     vv_tiles *tiles = (vv_tiles *)engine;
     uint32_t *counts = tiles->counts[tiles->tiling.phase];
-    uint64_t total = 0;
+    uint64_t total = count_ships(tiles);
     for (uint32_t group = 0; group * VV_GROUP < tiles->directory.end; group++) {
         if (counts[group] == 0)
             counts[group] = (uint32_t)count_group(tiles, group, VV_ANY_STATE) + 1;
         total += counts[group] - 1;
     }
-    for (size_t i = 0; i < tiles->fleet.count; i++)
-        total += tiles->kernels->count(tiles->fleet.ships[i].rows, VV_CORE);
     vv_int_set_wide(population, total);
     return VIVACE_OK;
 }

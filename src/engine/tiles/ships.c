@@ -156,9 +156,7 @@ static bool is_promising(const vv_tiles *tiles, uint32_t id) {
     const uint8_t *awake = tiling->flags[tiling->phase];
     if (!awake[id])
         return false;
-    uint64_t cells =
-        tiles->kernels->count((const uint64_t *)vv_tile_buffers(tiling, tiling->phase, id),
-                              sizeof(vv_tile_buffer) / sizeof(uint64_t));
+    uint64_t cells = vv_tiles_count(tiles, vv_tile_buffers(tiling, tiling->phase, id), 1);
     bool promising = cells > 0 && cells <= MOST_CELLS;
     for (unsigned i = 0; i < 2 * VV_LINKS && promising; i++) {
         uint32_t other = tiling->tiles[id].links[i / VV_LINKS][i % VV_LINKS];

@@ -86,6 +86,13 @@ static inline bool vv_tiles_on_edge(const vv_tiles *tiles, uint32_t id) {
     return tiles->tiling.edges[id / VV_GROUP] >> id % VV_GROUP & 1;
 }
 
+/* The set bits in some buffers. */
+static inline uint64_t vv_tiles_count(const vv_tiles *tiles, const vv_tile_buffer *buffers,
+                                      size_t count) {
+    return tiles->kernels->count((const uint64_t *)buffers,
+                                 count * sizeof *buffers / sizeof(uint64_t));
+}
+
 static inline vv_rect vv_tile_core(vv_key key, unsigned phase) {
     return vv_rect_at((vv_wide)key.x * VV_CORE + (vv_wide)phase * VV_HALO,
                       (vv_wide)key.y * VV_CORE + (vv_wide)phase * VV_HALO, VV_CORE, VV_CORE);

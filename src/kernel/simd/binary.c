@@ -73,7 +73,7 @@ VV_INLINE void step_by_table(bool wide_shuffles, const vv_binary_step *step, vv_
         VV_UNROLLED for (int bit = 0; bit < 8; bit++) {
             vv_word index = here->of_bit[bit];
             first = vv_append_common(first, bit, vv_look_up(wide_shuffles, &for_first, index),
-                                     vv_bit_numbered(previous->of_bit[bit] >> 3 & 7 * VV_LOW_BITS));
+                                     vv_bit_numbered_high(wide_shuffles, previous->of_bit[bit]));
             second = vv_append_common(second, bit, vv_look_up(wide_shuffles, &for_second, index),
                                       vv_bit_numbered(next->of_bit[bit]));
         }

@@ -50,7 +50,7 @@ VV_INLINE vv_word vv_shuffle_64(vv_word entries, vv_word index) {
 #endif
 
 #if VV_X86_BYTES >= 32
-/* Each byte becomes the entry that its low four bits pick, or 0 if it is negative. */
+/* Each byte becomes the one of its own 16 entries that its low bits pick; 0 if it is negative. */
 VV_INLINE vv_word vv_shuffle_16(vv_word entries, vv_bytes index) {
 #if VV_X86_BYTES == 64
     return (vv_word)_mm512_shuffle_epi8((__m512i)entries, (__m512i)index);
@@ -96,6 +96,16 @@ VV_INLINE vv_word vv_bit_numbered(vv_word index) {
     bit = vv_select((vv_word)(((vv_bytes)index & 2) != 0), bit << 2, bit);
     return vv_select((vv_word)(((vv_bytes)index & 4) != 0), bit << 4, bit);
 #endif
+}
+
+/* The same for the next three bits of bytes below 64. */
+VV_INLINE vv_word vv_bit_numbered_high(bool wide_shuffles, vv_word index) {
+    (void)wide_shuffles;
+#if VV_X86_BYTES == 64
+    if (wide_shuffles)
+        return vv_shuffle_64(vv_splat(VV_LOW_BITS) << (vv_word){0, 1, 2, 3, 4, 5, 6, 7}, index);
+#endif
+    return vv_bit_numbered(index >> 3 & 7 * VV_LOW_BITS);
 }
 
 /* Gives each byte of `word` its next bit: whether `a` has the single bit of `b`. The word starts at

@@ -6,7 +6,9 @@
 
 enum { CORE_BITS = ((1 << VV_CORE) - 1) << VV_HALO, WAY_WORDS = VV_STRIP_WORDS / VECTORS };
 
-typedef uint32_t loose_word __attribute__((vector_size(VV_VECTOR_BYTES), may_alias, aligned(4)));
+VV_INLINE vv_word32 rows_at(const uint32_t *words) {
+    return (vv_word32)vv_load_loose(words);
+}
 
 VV_INLINE size_t start_of(uint32_t tile) {
     return (size_t)tile / VV_PLOT_TILES * VV_STRIP_WORDS +
@@ -21,9 +23,8 @@ VV_INLINE window gather(const uint32_t *buffer, uint32_t tile) {
     window cells;
     VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
         const uint32_t *own = buffer + start_of(tile) + v * WAY_WORDS;
-        cells.rows[v] = *(const loose_word *)own |
-                        *(const loose_word *)(own - VV_STRIP_WORDS) >> VV_CORE |
-                        *(const loose_word *)(own + VV_STRIP_WORDS) << VV_CORE;
+        cells.rows[v] = rows_at(own) | rows_at(own - VV_STRIP_WORDS) >> VV_CORE |
+                        rows_at(own + VV_STRIP_WORDS) << VV_CORE;
     }
     return cells;
 }
@@ -39,7 +40,7 @@ VV_INLINE void store_core(uint32_t *to, int vector, vv_word32 rows) {
     _mm_storeu_si128((__m128i *)(to + 1), _mm256_castsi256_si128(packed));
     _mm_storel_epi64((__m128i *)(to + 5), _mm256_extracti128_si256(packed, 1));
 #else
-    *(loose_word *)to = (rows & core_rows(vector)) | (*(loose_word *)to & ~core_rows(vector));
+    *(vv_loose_word *)to = vv_select((vv_word)core_rows(vector), (vv_word)rows, vv_load_loose(to));
 #endif
 }
 
@@ -68,7 +69,7 @@ VV_INLINE uint64_t finish(const uint32_t *from, uint32_t *to, uint32_t tile, con
     VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
         size_t at = start_of(tile) + (size_t)v * WAY_WORDS;
         vv_word32 rows = cells->rows[v] & CORE_BITS;
-        vv_word32 changed = rows ^ *(const loose_word *)(from + at);
+        vv_word32 changed = rows ^ rows_at(from + at);
         changes |= changed & core_rows(v);
         store_core(to + at, v, rows);
     }

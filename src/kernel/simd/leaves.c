@@ -230,10 +230,7 @@ void VV_WIDTH(vv_advance_leaves)(const vv_program *program, bool odd, const vv_n
         for (size_t i = 0; i < count; i += LANES_32)
             advance_stacked(program, odd, store, squares + i, VV_MIN(count - i, LANES_32),
                             generations, middles + i);
-    else if (logic.circuit == VV_CIRCUIT_LIFE)
-        advance_all(VV_CIRCUIT_LIFE, logic, store, squares, count, generations, middles);
-    else if (logic.circuit == VV_CIRCUIT_SUM_MOD_8)
-        advance_all(VV_CIRCUIT_SUM_MOD_8, logic, store, squares, count, generations, middles);
     else
-        advance_all(VV_CIRCUIT_SUM, logic, store, squares, count, generations, middles);
+        VV_WITH_CIRCUIT(logic.circuit, advance_all, logic, store, squares, count, generations,
+                        middles);
 }

@@ -2,20 +2,14 @@
 #pragma once
 
 #include "base/bits.h"
-#include "kernel/simd/vector.h"
+#include "kernel/simd/bytes.h"
 
-typedef uint8_t vv_word8 __attribute__((vector_size(VV_VECTOR_BYTES), may_alias));
 typedef uint16_t vv_word16 __attribute__((vector_size(VV_VECTOR_BYTES), may_alias));
-typedef uint64_t vv_loose_word __attribute__((vector_size(VV_VECTOR_BYTES), may_alias, aligned(1)));
 
 #define VV_LANEWISE(a, operator, b, bytes)                                                         \
-    ((bytes) == 1   ? (vv_word)((vv_word8)(a) operator(vv_word8)(b))                               \
+    ((bytes) == 1   ? (vv_word)((vv_bytes)(a) operator(vv_bytes)(b))                               \
      : (bytes) == 2 ? (vv_word)((vv_word16)(a) operator(vv_word16)(b))                             \
                     : (vv_word)((vv_word32)(a) operator(vv_word32)(b)))
-
-VV_INLINE vv_word vv_load_loose(const void *unaligned) {
-    return *(const vv_loose_word *)unaligned;
-}
 
 VV_INLINE vv_word vv_plus(vv_word a, vv_word b, unsigned bytes) {
     return VV_LANEWISE(a, +, b, bytes);
@@ -31,23 +25,9 @@ VV_INLINE uint64_t vv_lane_ones(unsigned bytes) {
 }
 
 VV_INLINE vv_word vv_splat_lanes(uint32_t value, unsigned bytes) {
-    return bytes == 1   ? (vv_word)((vv_word8){0} + (uint8_t)value)
+    return bytes == 1   ? (vv_word)((vv_bytes){0} + (uint8_t)value)
            : bytes == 2 ? (vv_word)((vv_word16){0} + (uint16_t)value)
                         : (vv_word)((vv_word32){0} + value);
-}
-
-/* Byte i comes from the place `sources[i]` within its own 16 bytes. */
-VV_INLINE vv_word vv_shuffle_bytes(vv_word word, vv_word sources) {
-#if VV_X86_BYTES == 64
-    return (vv_word)_mm512_shuffle_epi8((__m512i)word, (__m512i)sources);
-#elif VV_X86_BYTES == 32
-    return (vv_word)_mm256_shuffle_epi8((__m256i)word, (__m256i)sources);
-#else
-    vv_word8 shuffled;
-    for (unsigned i = 0; i < VV_VECTOR_BYTES; i++)
-        shuffled[i] = ((vv_word8)word)[i / 16 * 16 + ((vv_word8)sources)[i]];
-    return (vv_word)shuffled;
-#endif
 }
 
 /* Fills the 64 bits number i with copies of byte i. */
@@ -56,7 +36,10 @@ VV_INLINE vv_word vv_spread_bytes(uint64_t bytes) {
     VV_UNROLLED for (unsigned i = 0; i < LANES_64; i++) {
         copies[i] = (VV_X86_BYTES >= 32 ? i : bytes >> 8 * i & 0xFF) * vv_lane_ones(1);
     }
-    return VV_X86_BYTES >= 32 ? vv_shuffle_bytes(vv_splat(bytes), copies) : copies;
+#if VV_X86_BYTES >= 32
+    copies = vv_shuffle_16(vv_splat(bytes), (vv_bytes)copies);
+#endif
+    return copies;
 }
 
 /* Lane i is that of `values` if bit i is set, and otherwise 0. */
@@ -91,7 +74,7 @@ VV_INLINE vv_word vv_spread_last(vv_word word, unsigned unit) {
         sources[i] = (UINT64_C(0x0706050403020100) >> (64 - 8 * unit)) * vv_lane_ones(unit) +
                      i % 2 * 8 * vv_lane_ones(1);
     }
-    return vv_shuffle_bytes(word, sources);
+    return vv_shuffle_16(word, (vv_bytes)sources);
 #else
     word >>= 64 - 8 * unit;
     VV_UNROLLED for (unsigned filled = unit; filled < 8; filled *= 2) {

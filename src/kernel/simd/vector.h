@@ -25,6 +25,7 @@ enum { LANES_64 = VV_VECTOR_BYTES / 8, LANES_32 = VV_VECTOR_BYTES / 4 };
 
 typedef uint64_t vv_word __attribute__((vector_size(VV_VECTOR_BYTES), may_alias));
 typedef uint32_t vv_word32 __attribute__((vector_size(VV_VECTOR_BYTES), may_alias));
+typedef uint64_t vv_loose_word __attribute__((vector_size(VV_VECTOR_BYTES), may_alias, aligned(1)));
 
 #define VV_GATE VV_INLINE
 
@@ -51,6 +52,10 @@ VV_INLINE vv_word vv_splat(uint64_t value) {
 
 VV_INLINE vv_word vv_load(const void *aligned) {
     return *(const vv_word *)aligned;
+}
+
+VV_INLINE vv_word vv_load_loose(const void *unaligned) {
+    return *(const vv_loose_word *)unaligned;
 }
 
 /* Bits of `ones` where the mask is 1, and of `zeros` elsewhere. */

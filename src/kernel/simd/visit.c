@@ -1,4 +1,6 @@
 /* The tile kernel. kernel/visit.h explains the layout. */
+#include <string.h>
+
 #include "kernel/kernels.h"
 #include "kernel/simd/stack.h"
 
@@ -40,6 +42,18 @@ VV_INLINE vv_word32 join_columns(unsigned phase, vv_word32 own, vv_word32 beside
                       : own << VV_HALO | beside >> (VV_CORE - VV_HALO);
 }
 
+/* Where a core's margins are its first lane and its last, they can take the two lanes that it
+ * borrows straight from memory. Columns are then joined, and rows moved, once instead of twice. */
+VV_INLINE vv_word32 with_borrowed_rows(unsigned phase, const vv_word32 *own,
+                                       const vv_word32 *other) {
+    uint64_t borrowed = 0;
+    memcpy(&borrowed, (const uint32_t *)other + __builtin_ctz(SHARED[!phase]) / VECTORS,
+           sizeof borrowed);
+    vv_word32 lanes = vv_lane_numbers();
+    vv_word32 margins = (vv_word32)(lanes - 1 >= LANES_32 - 2);
+    return vv_pick(*own, (vv_word32)vv_splat(borrowed), lanes + (margins & LANES_32));
+}
+
 VV_INLINE window gather(const step *s, unsigned phase, uint32_t id, size_t planes, size_t plane) {
     const uint32_t *links = s->tiles[id].links[phase];
     const window *own = &s->from[id * planes + plane];
@@ -50,12 +64,21 @@ VV_INLINE window gather(const step *s, unsigned phase, uint32_t id, size_t plane
     VV_UNROLLED for (int v = 0; v < VECTORS; v++) {
         /* Cores are 24 rows apart, a multiple of VECTORS, so both parts come from one vector. */
         int source = (v + VV_HALO) % VECTORS;
-        vv_word32 level = join_columns(phase, own->rows[source], beside->rows[source]);
-        vv_word32 other = join_columns(phase, stacked->rows[source], diagonal->rows[source]);
         vv_word32 row = row_numbers(v) + (phase == 0 ? VV_HALO : VV_CORE - VV_HALO);
         vv_word32 lower = (vv_word32)(row >= VV_CORE + VV_HALO);
-        vv_word32 index = (row - (lower & VV_CORE)) / VECTORS + (lower & LANES_32);
-        cells.rows[v] = phase == 0 ? vv_pick(level, other, index) : vv_pick(other, level, index);
+        vv_word32 lane = (row - (lower & VV_CORE)) / VECTORS;
+        vv_word32 borrowed = lower ^ -phase;
+        if (VECTORS == 4) {
+            vv_word32 both = join_columns(
+                phase, with_borrowed_rows(phase, &own->rows[source], &stacked->rows[source]),
+                with_borrowed_rows(phase, &beside->rows[source], &diagonal->rows[source]));
+            vv_word32 margin = (lane + 1) % 2 * (LANES_32 - 1);
+            cells.rows[v] = vv_pick(both, both, (lane & ~borrowed) | (margin & borrowed));
+        } else {
+            vv_word32 level = join_columns(phase, own->rows[source], beside->rows[source]);
+            vv_word32 other = join_columns(phase, stacked->rows[source], diagonal->rows[source]);
+            cells.rows[v] = vv_pick(level, other, lane + (borrowed & LANES_32));
+        }
     }
     return cells;
 }
