@@ -23,7 +23,11 @@ uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
 }
 
 static vivace_status give(subject *s, vivace_status status, const void *data, size_t size) {
-    if (status == VIVACE_OK)
+    if (status != VIVACE_OK)
+        return status;
+    if (size > 4 && size < sizeof s->macrocell && memcmp(data, "[M2]", 4) == 0)
+        *(char *)mempcpy(s->macrocell, data, size) = '\0';
+    else
         s->result = hash_bytes(s->result, data, size);
     return status;
 }

@@ -8,6 +8,8 @@ typedef struct subject {
     vivace_options options; /* the universe's */
     vivace_int target;      /* the generation that an advance goes to */
     uint64_t result;        /* a hash of what a call that succeeded gave out */
+    /* In place of the hash, as its bytes may follow the memory that was left. Empty for none. */
+    char macrocell[1 << 15];
 } subject;
 
 typedef enum call_trait {

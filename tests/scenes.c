@@ -39,7 +39,7 @@ const scene SCENES[] = {
     SCENE("triplets", "triplets", "B2/S", 5),
     SCENE("range", "range", "R3,C3,S2-9,B3-5,N2", 2),
     SCENE("range on a torus", "auto", "R5,C0,M1,S34..58,B34..45,NM:T150,100", 2),
-    SCENE("a cluster's threads", "auto", "B3/S23:T150,100", 5, .ranks = 3),
+    SCENE("a cluster", "auto", "B3/S23:T150,100", 5, .ranks = 3),
     SCENE("a cluster with a table", "auto", "Paint:P150,100", 5, .ranks = 2),
     SCENE("tiles with threads", "tiles", "B3/S23", 0, .large = true),
     SCENE("dense with threads", "dense", "B3/S23", 0, .large = true),
@@ -53,6 +53,7 @@ void stage_set_up(stage *st, const scene *sc) {
     s->universe = sc->ranks ? team_form(&st->team, sc->ranks, 0) : vivace_create();
     s->other = vivace_create();
     s->result = 0;
+    s->macrocell[0] = '\0';
     s->options = (vivace_options){.engine = sc->engine, .threads = sc->large ? 3 : 1};
     load_text(s->other, "#CXRLE Pos=-66,-30\nx = 0, y = 0\n3o$o$bo60$120b2o$120b2o!");
     assert_ok(s->universe, vivace_configure(s->universe, &s->options));
@@ -94,6 +95,8 @@ uint64_t fingerprint_both(const subject *s) {
 }
 
 outcome conclude(subject *s, vivace_status status) {
+    if (*s->macrocell)
+        load_text(s->other, s->macrocell);
     vivace_status next = vivace_advance(s->universe, 3);
     return (outcome){status, next, status == VIVACE_OK ? s->result : 0, fingerprint_both(s)};
 }

@@ -61,8 +61,9 @@ static bool try_fault(const pair *p, fault kind, long skipped) {
         vivace_int reached;
         vivace_generation(s->universe, &reached);
         /* After the last generation, a list of its changes cannot be asked for again. */
-        s->result = vivace_int_compare(&reached, &s->target) == 0 ? p->right.result : 0;
-        status = p->call->make(s, p->call->argument);
+        bool over = vivace_int_compare(&reached, &s->target) == 0;
+        s->result = over ? p->right.result : 0;
+        status = over ? p->right.status : p->call->make(s, p->call->argument);
     }
     outcome got = conclude(s, status);
     stage_tear_down(&st);

@@ -99,7 +99,7 @@ static void futures_follow_steps_edits_and_rules(void **state) {
 static void assert_collections_change_nothing(unsigned threads) {
     const size_t budget = 1500000;
     vivace_universe *universe = soup_on("hash", threads, budget, 500);
-    assert_ok(universe, vivace_advance(universe, UNDER_TSAN ? 256 : 4096));
+    assert_ok(universe, vivace_advance(universe, UNDER_TSAN ? 1024 : 4096));
     assert_in_range(vivace_memory_used(universe), budget / 2, budget);
     assert_true(!UNDER_TSAN || universe->context.pool);
     assert_soup_is_right(universe, 500);
@@ -119,7 +119,7 @@ static void collections_between_threads_change_nothing(void **state) {
 /* Threads join in after a time, so a slower build needs a smaller soup. */
 static void threads_change_nothing(void **state) {
     (void)state;
-    const uint64_t side = UNDER_TSAN ? 300 : 1300;
+    const uint64_t side = UNDER_TSAN ? 600 : 1300;
     vivace_universe *universe = soup_on("hash", 4, 0, side);
     assert_ok(universe, vivace_advance(universe, 3000));
     assert_non_null(universe->context.pool);

@@ -295,7 +295,7 @@ static void mistakes_are_named(void **state) {
     cmocka_unit_test_setup_teardown(test, set_up_universe, tear_down_universe)
 
 int main(void) {
-    static trial wide = {51, 1, 40, 900, 4};
+    static trial wide = {UNDER_TSAN ? 17 : 51, 1, 40, 900, UNDER_TSAN ? 2 : 4};
     static trial long_range = {17, 100, 500, 100, 1};
     const struct CMUnitTest tests[] = {
         {"grids that threads share", samples_match_the_reference, NULL, NULL, &wide},

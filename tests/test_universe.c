@@ -282,6 +282,16 @@ static void every_engine_counts_the_live_cells(void **state) {
     }
 }
 
+static void auto_steps_a_table_where_no_tree_fits(void **state) {
+    (void)state;
+    for (size_t budget = 60 << 10; budget < 300 << 10; budget += 10 << 10) {
+        vivace_universe *universe = soup_under("auto", "WireWorld", 80);
+        reconfigure(universe, "auto", 1, budget);
+        assert_ok(universe, vivace_advance(universe, 50));
+        vivace_destroy(universe);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_engine_counts_the_live_cells),
@@ -298,6 +308,7 @@ int main(void) {
         cmocka_unit_test(an_empty_soup_clears_any_area),
         cmocka_unit_test(loading_an_engine_can_be_cancelled),
         cmocka_unit_test(auto_moves_to_dense_with_little_to_spare),
+        cmocka_unit_test(auto_steps_a_table_where_no_tree_fits),
     };
     only_threads_under_tsan();
     return cmocka_run_group_tests(tests, NULL, NULL);

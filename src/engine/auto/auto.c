@@ -8,6 +8,7 @@
 
 enum { ROUND_COUNT = 256 };
 
+static const double LEAST_TREE_BYTES = 1 << 18;
 static const double SHORTEST_SLICE = 100e-6;
 static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
 static const double CLEAR_WIN = 0.85;        /* forecasts are rough, and moves should not flutter */
@@ -157,8 +158,9 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
     vv_survey survey = {.stride = self->stride};
     const vv_engine_type *type = NULL;
     /* Stepping through a rule tree takes a look-up for each cell, which HashLife all but always
-     * beats. */
-    bool suits_hash = cells->tree.store || (rule->family == VV_TREE && rule->states > 2);
+     * beats. A tree that does not fit may leave no room to unpack it again. */
+    bool suits_hash = cells->tree.store || (rule->family == VV_TREE && rule->states > 2 &&
+                                            vv_afford(context, LEAST_TREE_BYTES) == VIVACE_OK);
     if (!(suits_hash && hashable) && vv_survey_cells(cells, &survey))
         type =
             cheapest(self, context, rule, &survey, NULL, VV_MAX(horizon(self, left), LIKELY_STEPS))
