@@ -82,7 +82,7 @@ def panning() -> None:
             row(cell, f"{sizes[0]:,}", *(f"{size / sizes[0]:.2%}" for size in sizes[1:]))
 
 
-def watch(path: Path, target: int, whole: bool, threads: str) -> float:
+def watch(path: Path, target: int, threads: str) -> float:
     """Plays at full speed until a frame shows the target or more, and runs as far without."""
     with viewing(path, "-j", threads) as page:
         x, y, shrink = page.fit()
@@ -90,7 +90,7 @@ def watch(path: Path, target: int, whole: bool, threads: str) -> float:
         start = time.perf_counter()
         page.call("play")
         asked = time.perf_counter()
-        while (generations := page.frame(x, y, shrink if whole else 0)) < target:
+        while (generations := page.frame(x, y, shrink)) < target:
             time.sleep(max(0, asked + 1 / 60 - time.perf_counter()))
             asked = time.perf_counter()
         seconds = time.perf_counter() - start
@@ -103,10 +103,10 @@ def watch(path: Path, target: int, whole: bool, threads: str) -> float:
 
 
 def watching() -> None:
-    views = [f"{view}, {threads}" for threads in ("1 thread", "2") for view in ("Close", "Whole")]
-    heading("Share of the headless rate at full speed", "Pattern", "To", *views)
+    heading("Share of the headless rate at full speed", "Pattern", "To", "1 thread", "2 threads")
     for name, path, exponent in [
         ("B34/S34 on a 4096 torus", soup(4096, "B34/S34:T4096,4096"), 12),
+        ("B34/S34 from a 256 soup", soup(256, "B34/S34"), 13),
         ("4096 soup", soup(4096, "B3/S23"), 14),
         ("4096 soup, on to HashLife", soup(4096, "B3/S23"), 100),
         ("four-primers", PATTERNS / "Life/Miscellaneous/four-primers.rle.gz", 18),
@@ -114,9 +114,8 @@ def watching() -> None:
         ("metapixel-galaxy", PATTERNS / "HashLife/metapixel-galaxy.mc.gz", 1000),
     ]:
         shares = [
-            statistics.median(watch(path, 2**exponent, whole, threads) for _ in range(5))
+            statistics.median(watch(path, 2**exponent, threads) for _ in range(5))
             for threads in ("1", "2")
-            for whole in (False, True)
         ]
         row(name, f"2^{exponent}", *(f"{share:.0%}" for share in shares))
 

@@ -4,7 +4,7 @@
 
 #include "progress.h"
 
-enum { LARGEST_EXPONENT = 4000, FULL_SPEED_EXPONENT = 20 };
+enum { LARGEST_EXPONENT = 4000, HASHING_EXPONENT = 24 };
 
 static const double DOUBLING_TIME = 0.5; /* seconds, for steps that are rising */
 
@@ -43,6 +43,17 @@ static bool stop_short(vivace_int *way) {
     return false;
 }
 
+/* Full speed takes long steps that pause for frames, so that `auto` chooses as it would without a
+ * viewer. What it risks on a trial of HashLife follows the time that a step would take. So at each
+ * pause the step gives way to one that would take a few times as long as the run so far. */
+static void plan_again(player *p, const vivace_int *done, double seconds) {
+    int64_t generations = 0;
+    if (!vivace_int_get(done, &generations))
+        return;
+    p->doublings = ilogb(1 + (double)generations / seconds * 2 * (seconds_now() - p->started));
+    p->under_way = false;
+}
+
 static bool advance(stage *s, call *c) {
     player *p = &s->player;
     vivace_universe *universe = s->document.universe;
@@ -54,13 +65,17 @@ static bool advance(stage *s, call *c) {
     bool is_short = p->replaying && stop_short(&way);
     double start = seconds_now();
     vivace_status status = vivace_advance_big(universe, &way);
-    p->unmarked += seconds_now() - start;
+    double seconds = seconds_now() - start;
+    p->unmarked += seconds;
     vivace_generation(universe, &way);
-    bool has_moved = vivace_int_compare(&way, &from) != 0;
+    vivace_int_subtract(&way, &way, &from);
+    bool has_moved = way.size != 0;
     if (has_moved)
         stage_touch(s);
     NEED(status == VIVACE_CANCELLED || call_check(c, universe, status));
     p->under_way = is_short || status == VIVACE_CANCELLED;
+    if (p->under_way && p->playing && p->rate == 0 && !stage_is_hashing(s))
+        plan_again(p, &way, seconds);
     if (has_moved)
         consider_waypoint(s, c, is_short && status == VIVACE_OK);
     return true;
@@ -74,19 +89,18 @@ static void approach_goal(stage *s) {
     shelf_tidy(&s->shelf, &attempt);
 }
 
-/* Full speed takes long steps, which pause for frames on their way, so that `auto` chooses as it
- * would without a viewer. It risks more on HashLife the longer a step is. So steps only double
- * until HashLife has the pattern, and then stay well ahead of it. */
+/* At full speed, steps stay well ahead of HashLife, which lengthens its own. */
 static int next_exponent(stage *s, double now) {
     player *p = &s->player;
     if (p->rate == 0) {
-        p->doublings += stage_is_hashing(s) ? 8 + p->doublings / 4 : 1;
+        int leap = p->doublings ? 2 + p->doublings / 4 : HASHING_EXPONENT;
+        p->doublings += stage_is_hashing(s) ? leap : 1;
     } else if (p->rising && now > p->doubled + DOUBLING_TIME) {
         p->doublings++;
         p->doubled = now;
     }
     p->doublings = p->doublings < LARGEST_EXPONENT ? p->doublings : LARGEST_EXPONENT;
-    return p->doublings + (p->rate ? (int)p->exponent : FULL_SPEED_EXPONENT);
+    return p->doublings + (p->rate ? (int)p->exponent : 0);
 }
 
 static void begin_step(stage *s) {
@@ -104,7 +118,7 @@ static void begin_step(stage *s) {
 
 static void start_afresh(player *p) {
     p->doublings = 0;
-    p->due = p->doubled = seconds_now();
+    p->started = p->due = p->doubled = seconds_now();
     p->under_way &= !p->playing;
 }
 

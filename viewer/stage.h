@@ -23,6 +23,7 @@ typedef struct player {
     bool under_way; /* towards `goal` */
     bool replaying; /* that is the way back from a later generation */
     vivace_int goal;
+    double started;       /* to play at this speed */
     double due, doubled;  /* when the next step is, and when one was last made longer */
     double unmarked;      /* seconds of running since the last waypoint */
     double waypoint_cost; /* seconds that the last one took */
