@@ -99,8 +99,16 @@ bool vv_has_wide_shuffles(void) {
 #endif
 }
 
-double vv_now(void) {
+static double read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double vv_now(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double vv_cpu_seconds(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }

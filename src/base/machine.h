@@ -16,3 +16,6 @@ bool vv_has_wide_shuffles(void);
 
 /* Seconds on a monotonic clock. */
 double vv_now(void);
+
+/* Seconds that this process has spent on a core. It costs a system call. */
+double vv_cpu_seconds(void);

@@ -49,17 +49,24 @@ vivace_status vv_driver_write(vv_driver *driver, vv_rect rect, vv_blocks *blocks
 }
 
 vivace_status vv_driver_population(vv_driver *driver, vivace_int *population) {
-    if (driver->engine)
-        return driver->engine->type->population(driver->engine, population);
-    return vv_cells_population(&driver->pattern.cells, population);
+    vv_engine *engine = driver->engine;
+    if (!engine)
+        return vv_cells_population(&driver->pattern.cells, population);
+    double start = vv_now();
+    VV_TRY(engine->type->population(engine, population));
+    vv_auto_answered(&driver->chooser, engine->type, vv_now() - start);
+    return VIVACE_OK;
 }
 
 vivace_status vv_driver_bounds(vv_driver *driver, vivace_box *bounds) {
     vv_engine *engine = driver->engine;
-    if (engine)
+    if (engine) {
+        double start = vv_now();
         VV_TRY(engine->type->bounds(engine, bounds));
-    else
+        vv_auto_answered(&driver->chooser, engine->type, vv_now() - start);
+    } else {
         VV_TRY(vv_cells_bounds(&driver->pattern.cells, bounds));
+    }
     vv_cells_to_world(&driver->pattern.cells, bounds);
     return VIVACE_OK;
 }

@@ -46,6 +46,7 @@ typedef struct vv_forecast {
     double per_generation; /* infinite if the engine cannot run the pattern */
     double to_move;        /* for loading the cells, or exporting them */
     double to_start;       /* anything else before the first generation */
+    double per_question;   /* about population or bounds, beyond what one costs on the CPU */
     double bytes;          /* of the memory budget */
     bool off_cpu;          /* a device does the work, and the times are real seconds */
 } vv_forecast;

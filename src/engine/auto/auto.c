@@ -50,7 +50,21 @@ void vv_auto_failed(vv_auto *self, const vv_engine_type *type) {
     self->failed |= bit_of(type);
 }
 
+/* Leaves out time in which the process was stopped or waited for a core, which says nothing about
+ * an engine. A device works while the process waits. */
+static double without_pauses(vv_auto *self, const vv_engine_type *type, double seconds) {
+    self->unchecked += seconds;
+    if (self->unchecked < SHORTEST_SLICE)
+        return seconds;
+    double before = self->cpu_seconds;
+    self->cpu_seconds = vv_cpu_seconds();
+    self->unchecked = 0;
+    bool ticked = self->cpu_seconds > before; /* some sandboxes count in whole ticks */
+    return ticked && !type->accepts ? VV_MIN(seconds, self->cpu_seconds - before) : seconds;
+}
+
 void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_to_move) {
+    seconds_to_move = without_pauses(self, type, seconds_to_move);
     self->seconds += seconds_to_move;
     self->started = self->reviewed.seconds = self->seconds;
     self->reviewed.generations = self->generations;
@@ -71,6 +85,13 @@ void vv_auto_watched(vv_auto *self, double seconds, size_t changes) {
     self->reviewed.seconds += seconds; /* no part of the engine's pace */
     if (seconds > 0)
         self->seconds_per_watch = seconds;
+}
+
+void vv_auto_answered(vv_auto *self, const vv_engine_type *type, double seconds) {
+    seconds = without_pauses(self, type, seconds);
+    self->questions++;
+    self->seconds += seconds;
+    self->debt += type == &vv_hash_engine ? seconds : 0;
 }
 
 /* A caller who has asked for many generations a few at a time will probably ask for more. */
@@ -109,14 +130,15 @@ static vv_forecast forecast_of(const vv_auto *self, const vv_engine_type *type,
 static choice consider(const vv_auto *self, const vv_engine_type *type, const vv_context *context,
                        const vv_rule *rule, const vv_survey *survey) {
     choice option = {type, forecast_of(self, type, context, rule, *survey)};
+    double generations = VV_MAX(self->generations - self->reviewed.generations, 1);
+    option.forecast.per_generation += option.forecast.per_question * self->questions / generations;
     if (option.forecast.off_cpu)
         option.forecast = weigh_device(self, option.forecast);
     if (type->changes && self->watched > 0) /* a survey cannot tell how hard a busy tile boils */
         option.forecast.per_generation =
             VV_MAX(option.forecast.per_generation, self->changes_per_watch * SECONDS_PER_CHANGE);
     if (!type->changes && self->watched > 0)
-        option.forecast.per_generation += self->seconds_per_watch * self->watched /
-                                          VV_MAX(self->generations - self->reviewed.generations, 1);
+        option.forecast.per_generation += self->seconds_per_watch * self->watched / generations;
     return option;
 }
 
@@ -259,11 +281,11 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
         self->slowness = self->pace / expected.per_generation;
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
-    self->watched = 0;
-    if (engine->rule.grid.topology != VV_OPEN)
+    self->watched = self->questions = 0;
+    if (!may_hash(self, &engine->rule)) {
         watch_for_cycle(self, &survey, expected, left);
-    if (!may_hash(self, &engine->rule))
         return best.type;
+    }
     take_temperature(self, engine, &survey);
     if (best.type == engine->type && deserves_trial(self, &survey, best.forecast.to_move, ahead))
         return &vv_hash_engine;
@@ -340,7 +362,7 @@ static const vv_engine_type *review_hashing(vv_auto *self, vv_engine *engine, co
     self->last_lost = self->debt + to_move;
     self->lost += self->last_lost;
     self->last_trial_ended = self->seconds;
-    self->watched = 0;
+    self->watched = self->questions = 0;
     return best.type;
 }
 
@@ -352,6 +374,7 @@ static bool count_down(uint64_t *due, uint64_t generations) {
 const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_run *run,
                                      double seconds, double left) {
     bool hashing = engine->type == &vv_hash_engine;
+    seconds = without_pauses(self, engine->type, seconds);
     self->generations = VV_MIN(self->generations + run->done, 1e200);
     self->seconds += seconds;
     if (hashing)
@@ -372,7 +395,8 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_
     double start = vv_now();
     const vv_engine_type *next = hashing ? review_hashing(self, engine, run, left)
                                          : review_stepping(self, engine, sampled, left);
-    double pause = VV_MAX((vv_now() - start) / REVIEW_SHARE, (self->seconds - self->started) / 8);
+    double taken = without_pauses(self, engine->type, vv_now() - start);
+    double pause = VV_MAX(taken / REVIEW_SHARE, (self->seconds - self->started) / 8);
     /* Each low bit of the count would cost HashLife a pass over the whole pattern. */
     if (!hashing && next == &vv_hash_engine && left > 8 * ROUND_COUNT)
         self->trial_due = run->near % ROUND_COUNT;

@@ -43,6 +43,10 @@ typedef struct vv_auto {
     /* What a caller who asks for births and deaths pays on an engine that has no list of them. */
     double watched; /* generations since the last review */
     double seconds_per_watch, changes_per_watch;
+    double questions; /* about population or bounds, since the last review */
+
+    double cpu_seconds; /* of the process, when last read; 0 if never */
+    double unchecked;   /* seconds booked since then */
 
     vv_rect surveyed; /* the bounds behind the last choice */
     vv_sample sample;
@@ -67,6 +71,9 @@ void vv_auto_failed(vv_auto *self, const vv_engine_type *type);
 
 /* Books a generation whose changes were listed, in this many seconds of comparing if any. */
 void vv_auto_watched(vv_auto *self, double seconds, size_t changes);
+
+/* Books an answer about population or bounds, which is part of the engine's pace. */
+void vv_auto_answered(vv_auto *self, const vv_engine_type *type, double seconds);
 
 /* Drops whole periods from the run, if one is known, and shortens the next slice so that it ends
  * when there is something to look at. */

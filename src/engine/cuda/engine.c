@@ -190,6 +190,7 @@ static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
         .per_generation = each + (10e-6 + 4 * each) / survey->stride,
         .to_move = seconds_to_move(rule),
         .to_start = context->gpu ? 0 : START_SECONDS,
+        .per_question = 25e-6,
         .bytes = 4 * vv_backup_bytes(rule->grid), /* two copies, and edits */
         .off_cpu = true,
     };

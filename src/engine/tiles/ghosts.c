@@ -9,7 +9,7 @@
 #include "engine/tiles/tiles.h"
 
 static int64_t modulo(int64_t value, int64_t side) {
-    return (value % side + side) % side;
+    return value >= 0 && value < side ? value : (value % side + side) % side;
 }
 
 /* ---- Tori ---- */
@@ -61,87 +61,111 @@ static vivace_status mirror_torus(vv_tiles *tiles, const vv_core *cells, vv_rect
 /* ---- Klein bottles, cross-surfaces and spheres. Places count from the grid's corner. ---- */
 
 /* The cell that a place just outside the grid stands for. */
-static vv_key original_of(vv_grid grid, vv_key ghost) {
-    bool x_out = ghost.x < 0 || ghost.x >= grid.width;
-    bool y_out = ghost.y < 0 || ghost.y >= grid.height;
-    vv_key nearest = {VV_MAX(0, VV_MIN(ghost.x, grid.width - 1)),
-                      VV_MAX(0, VV_MIN(ghost.y, grid.height - 1))};
-    if (grid.topology != VV_KLEIN && x_out && y_out)
+VV_INLINE vv_key original_of(const vv_grid *grid, vv_key ghost) {
+    bool x_out = ghost.x < 0 || ghost.x >= grid->width;
+    bool y_out = ghost.y < 0 || ghost.y >= grid->height;
+    vv_key nearest = {VV_MAX(0, VV_MIN(ghost.x, grid->width - 1)),
+                      VV_MAX(0, VV_MIN(ghost.y, grid->height - 1))};
+    if (grid->topology != VV_KLEIN && x_out && y_out)
         return nearest;
-    if (grid.topology == VV_SPHERE)
+    if (grid->topology == VV_SPHERE)
         return (vv_key){nearest.y, nearest.x};
-    if (y_out && (grid.topology == VV_CROSS || grid.mirrors_x))
-        ghost.x = grid.width - 1 - grid.shift_x - ghost.x;
-    if (x_out && (grid.topology == VV_CROSS || !grid.mirrors_x))
-        ghost.y = grid.height - 1 - grid.shift_y - ghost.y;
-    return (vv_key){modulo(ghost.x, grid.width), modulo(ghost.y, grid.height)};
+    if (y_out && (grid->topology == VV_CROSS || grid->mirrors_x))
+        ghost.x = grid->width - 1 - grid->shift_x - ghost.x;
+    if (x_out && (grid->topology == VV_CROSS || !grid->mirrors_x))
+        ghost.y = grid->height - 1 - grid->shift_y - ghost.y;
+    return (vv_key){modulo(ghost.x, grid->width), modulo(ghost.y, grid->height)};
 }
 
-/* Ghosts on their way to one tile, all in one row or column of it. */
+/* Ghosts on their way from one tile to another, all in one row or column of it. */
 typedef struct delivery {
-    vv_key key;
-    vv_rect core, part;
+    const vv_core *source;
+    vv_key source_corner;
+    vv_key key, corner; /* of the tile that gets them */
+    vv_key least, most; /* their places in it */
+    bool loaded;
     vv_core cells;
 } delivery;
 
-static vivace_status deliver(vv_tiles *tiles, delivery *d) {
-    vv_rect part = d->part;
-    d->part = VV_NOWHERE;
-    return vv_rect_is_empty(part) ? VIVACE_OK : vv_tiles_put_ghosts(tiles, d->key, part, &d->cells);
+static vv_key corner_of(const vv_tiles *tiles, vv_rect rect) {
+    return (vv_key){(int64_t)(rect.left - tiles->grid.left), (int64_t)(rect.top - tiles->grid.top)};
 }
 
-/* Adds a ghost to the delivery if its original is in this core. */
-static vivace_status copy_cell(vv_tiles *tiles, const vv_core *cells, vv_rect core, vv_key ghost,
-                               delivery *d) {
-    vv_key original = original_of(tiles->engine.rule.grid, ghost);
-    vv_wide x = tiles->grid.left + original.x - core.left;
-    vv_wide y = tiles->grid.top + original.y - core.top;
-    if (x < 0 || x >= VV_CORE || y < 0 || y >= VV_CORE)
+static bool is_in_core(vv_key place) {
+    return place.x >= 0 && place.x < VV_CORE && place.y >= 0 && place.y < VV_CORE;
+}
+
+static vivace_status deliver(vv_tiles *tiles, delivery *d) {
+    if (!d->loaded)
         return VIVACE_OK;
-    vv_rect place = vv_rect_at(tiles->grid.left + ghost.x, tiles->grid.top + ghost.y, 1, 1);
-    unsigned planes = tiles->tiling.program.planes;
-    if (!vv_rect_holds(vv_rect_meet(d->core, vv_rect_grow(d->part, 1)), place)) {
-        VV_TRY(deliver(tiles, d));
-        vv_rect keys = vv_tiles_keys_over(tiles, place);
-        d->key = (vv_key){(int64_t)keys.left, (int64_t)keys.top};
-        d->core = vv_tile_core(d->key, tiles->tiling.phase);
-        memset(&d->cells, 0, planes * sizeof d->cells.rows[0]);
+    d->loaded = false;
+    vv_rect part = {d->least.x, d->least.y, d->most.x + 1, d->most.y + 1};
+    part = vv_rect_move(part, tiles->grid.left + d->corner.x, tiles->grid.top + d->corner.y);
+    return vv_tiles_put_ghosts(tiles, d->key, part, &d->cells);
+}
+
+/* Sends what has been gathered, and starts anew for the tile that has this ghost. */
+static vivace_status redirect(vv_tiles *tiles, vv_key ghost, delivery *d) {
+    VV_TRY(deliver(tiles, d));
+    vv_rect keys = vv_tiles_keys_over(
+        tiles, vv_rect_at(tiles->grid.left + ghost.x, tiles->grid.top + ghost.y, 1, 1));
+    d->key = (vv_key){(int64_t)keys.left, (int64_t)keys.top};
+    d->corner = corner_of(tiles, vv_tile_core(d->key, tiles->tiling.phase));
+    d->least = d->most = (vv_key){ghost.x - d->corner.x, ghost.y - d->corner.y};
+    d->loaded = true;
+    memset(&d->cells, 0, tiles->tiling.program.planes * sizeof d->cells.rows[0]);
+    return VIVACE_OK;
+}
+
+/* Adds a ghost to the delivery if its original is in the source. */
+VV_INLINE vivace_status copy_cell(vv_tiles *tiles, vv_key ghost, delivery *d) {
+    vv_key original = original_of(&tiles->engine.rule.grid, ghost);
+    vv_key from = {original.x - d->source_corner.x, original.y - d->source_corner.y};
+    if (!is_in_core(from))
+        return VIVACE_OK;
+    vv_key to = {ghost.x - d->corner.x, ghost.y - d->corner.y};
+    if (!d->loaded || !is_in_core(to) || to.x < d->least.x - 1 || to.x > d->most.x + 1 ||
+        to.y < d->least.y - 1 || to.y > d->most.y + 1) {
+        VV_TRY(redirect(tiles, ghost, d));
+        to = d->least;
     }
-    d->part = vv_rect_join(d->part, place);
-    for (unsigned plane = 0; plane < planes; plane++)
-        d->cells.rows[plane][place.top - d->core.top] |= (cells->rows[plane][y] >> x & 1)
-                                                         << (place.left - d->core.left);
+    d->least = (vv_key){VV_MIN(d->least.x, to.x), VV_MIN(d->least.y, to.y)};
+    d->most = (vv_key){VV_MAX(d->most.x, to.x), VV_MAX(d->most.y, to.y)};
+    for (unsigned plane = 0; plane < tiles->tiling.program.planes; plane++)
+        d->cells.rows[plane][to.y] |= (d->source->rows[plane][from.y] >> from.x & 1) << to.x;
     return VIVACE_OK;
 }
 
 /* Every join is its own inverse: the ghost of a cell on the edge is just outside the original of
  * the ghost beside that cell. `outwards` points from one side of the grid to its ghosts. */
-static vivace_status mirror_side(vv_tiles *tiles, const vv_core *cells, vv_rect core,
-                                 vv_key outwards, delivery *d) {
-    vv_grid grid = tiles->engine.rule.grid;
-    vv_rect outside =
-        vv_rect_meet(vv_rect_move(vv_rect_meet(core, tiles->grid), outwards.x, outwards.y),
-                     vv_rect_move(tiles->grid, outwards.x * grid.width, outwards.y * grid.height));
-    outside = vv_rect_move(outside, -tiles->grid.left, -tiles->grid.top);
-    vv_key beyond = grid.topology == VV_SPHERE ? (vv_key){outwards.y, outwards.x}
-                                               : (vv_key){-outwards.x, -outwards.y};
-    for (vv_wide y = outside.top; y < outside.bottom; y++)
-        for (vv_wide x = outside.left; x < outside.right; x++) {
-            vv_key partner = original_of(grid, (vv_key){(int64_t)x, (int64_t)y});
-            VV_TRY(copy_cell(tiles, cells, core,
-                             (vv_key){partner.x + beyond.x, partner.y + beyond.y}, d));
-        }
+static vivace_status mirror_side(vv_tiles *tiles, vv_rect core, vv_key outwards, delivery *d) {
+    const vv_grid *grid = &tiles->engine.rule.grid;
+    vv_rect outside = vv_rect_meet(
+        vv_rect_move(vv_rect_meet(core, tiles->grid), outwards.x, outwards.y),
+        vv_rect_move(tiles->grid, outwards.x * grid->width, outwards.y * grid->height));
+    if (vv_rect_is_empty(outside))
+        return VIVACE_OK;
+    vv_key beyond = grid->topology == VV_SPHERE ? (vv_key){outwards.y, outwards.x}
+                                                : (vv_key){-outwards.x, -outwards.y};
+    vv_key place = corner_of(tiles, outside);
+    for (int left = (int)vv_rect_area(outside); left > 0; left--) {
+        vv_key partner = original_of(grid, place);
+        VV_TRY(copy_cell(tiles, (vv_key){partner.x + beyond.x, partner.y + beyond.y}, d));
+        place = (vv_key){place.x + (outwards.x == 0), place.y + (outwards.y == 0)};
+    }
     return deliver(tiles, d);
 }
 
 static vivace_status mirror_twisted(vv_tiles *tiles, const vv_core *cells, vv_rect core) {
     static const vv_key SIDES[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     vv_grid grid = tiles->engine.rule.grid;
-    delivery d = {.core = VV_NOWHERE, .part = VV_NOWHERE};
+    delivery d;
+    d.source = cells;
+    d.corner = d.source_corner = corner_of(tiles, core);
+    d.loaded = false;
     for (size_t i = 0; i < VV_COUNT(SIDES); i++) {
-        VV_TRY(mirror_side(tiles, cells, core, SIDES[i], &d));
-        vv_key corner = {i % 2 ? grid.width : -1, i / 2 ? grid.height : -1};
-        VV_TRY(copy_cell(tiles, cells, core, corner, &d));
+        VV_TRY(mirror_side(tiles, core, SIDES[i], &d));
+        VV_TRY(copy_cell(tiles, (vv_key){i % 2 ? grid.width : -1, i / 2 ? grid.height : -1}, &d));
         VV_TRY(deliver(tiles, &d));
     }
     return VIVACE_OK;
