@@ -4,20 +4,17 @@
 
 #include "base/memory.h"
 
-/* A step is an entry, and a look-up takes as long as many. The free steps take a few tenths of a
- * second, and are enough for any @TREE that fits a rule file. */
-enum { MAX_ENTRIES = 1 << 26, FREE_STEPS = 1 << 27, STEPS_PER_LOOKUP = 32, NODES_PER_CHAIN = 48 };
+enum { MAX_ENTRIES = 1 << 26 };
 
 enum { LEVEL_BITS = 8 };
 
 vv_diagram vv_diagram_empty(vv_context *context, unsigned states, unsigned neighbours,
-                            uint64_t chains) {
+                            uint64_t max_steps) {
     return (vv_diagram){.nodes = {.context = context, .item_size = (states + 1) * sizeof(uint32_t)},
                         .overlays = {.context = context, .item_size = sizeof(uint32_t)},
                         .states = states,
                         .levels = neighbours + 1,
-                        .max_steps =
-                            FREE_STEPS + chains * NODES_PER_CHAIN * (states + STEPS_PER_LOOKUP)};
+                        .max_steps = max_steps};
 }
 
 void vv_diagram_release(vv_diagram *diagram) {
@@ -76,7 +73,7 @@ uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *en
         any |= entries[i];
     }
     for (vv_key key = {(int64_t)hash, level};
-         spend(diagram, diagram->states + STEPS_PER_LOOKUP) && any; key.y += 1 << LEVEL_BITS) {
+         spend(diagram, diagram->states + VV_STEPS_PER_LOOKUP) && any; key.y += 1 << LEVEL_BITS) {
         uint32_t count = diagram->nodes.count;
         uint32_t id = add(diagram, &diagram->nodes, key);
         if (diagram->nodes.count > count) {
@@ -119,7 +116,7 @@ uint32_t vv_diagram_overlay(vv_diagram *diagram, uint32_t first, uint32_t second
         return second;
     if (second == 0 || second == first || is_complete(diagram, first))
         return first;
-    if (!spend(diagram, STEPS_PER_LOOKUP))
+    if (!spend(diagram, VV_STEPS_PER_LOOKUP))
         return 0;
     uint32_t known = add(diagram, &diagram->overlays, (vv_key){first, second});
     if (known == 0)

@@ -11,6 +11,9 @@
 #include "base/directory.h"
 #include "rule/tree.h"
 
+/* A step of work is an entry, and a look-up takes as long as many. */
+enum { VV_STEPS_PER_LOOKUP = 32 };
+
 typedef struct vv_diagram {
     vv_directory nodes;    /* the entries, and then whether every neighbourhood has an outcome */
     vv_directory overlays; /* results, by the pair of ids */
@@ -19,10 +22,9 @@ typedef struct vv_diagram {
     vivace_status status;
 } vv_diagram;
 
-/* Allocates nothing. It fails with VIVACE_TOO_LARGE once its work is out of all proportion to the
- * number of chains that are to come. */
+/* Allocates nothing. Past `max_steps`, or a great size, it fails with VIVACE_TOO_LARGE. */
 vv_diagram vv_diagram_empty(vv_context *context, unsigned states, unsigned neighbours,
-                            uint64_t chains);
+                            uint64_t max_steps);
 void vv_diagram_release(vv_diagram *diagram);
 
 uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *entries);

@@ -70,7 +70,7 @@ static vivace_status read_lines(listing *l, vv_rule_tree *tree) {
         VV_TRY(vv_section_next(section, &line)
                    ? read_setting(l, line)
                    : VV_BAD_LINE(section, "the tree is cut short before its first node"));
-    l->diagram = vv_diagram_empty(section->context, l->states, (unsigned)l->neighbours, 0);
+    l->diagram = vv_diagram_empty(section->context, l->states, (unsigned)l->neighbours, UINT64_MAX);
     l->ids = vv_allocate(section->context, VV_MIN(l->promised, vv_text_size(section->rest)),
                          sizeof *l->ids);
     if (!l->ids)

@@ -229,6 +229,14 @@ static vivace_status read_setting(table *t, vv_text line, bool *found) {
     return VIVACE_OK;
 }
 
+/* The work to spend on a tree before falling back on a sieve: some hundredths of a second, and
+ * what the chains need if they hardly overlap. A sieve must list every order of `permute`. */
+static uint64_t steps_deserved(const table *t) {
+    enum { FREE_STEPS = 1 << 24, FREE_PERMUTED_STEPS = 1 << 27, NODES_PER_CHAIN = 48 };
+    return (t->transitions.symmetry->turns == 0 ? FREE_PERMUTED_STEPS : FREE_STEPS) +
+           t->chains * NODES_PER_CHAIN * (t->states + VV_STEPS_PER_LOOKUP);
+}
+
 static vivace_status begin(table *t) {
     vv_transitions *transitions = &t->transitions;
     if (t->states == 0 || !transitions->neighbourhood || !transitions->symmetry)
@@ -237,8 +245,9 @@ static vivace_status begin(table *t) {
                            : !transitions->neighbourhood ? "neighborhood:"
                                                          : "symmetries:");
     if (transitions->diagram.states == 0)
-        transitions->diagram = vv_diagram_empty(t->section->context, t->states,
-                                                transitions->neighbourhood->neighbours, t->chains);
+        transitions->diagram =
+            vv_diagram_empty(t->section->context, t->states, transitions->neighbourhood->neighbours,
+                             steps_deserved(t));
     return VIVACE_OK;
 }
 

@@ -13,7 +13,7 @@ if(VIVACE_FUZZ)
   # The wide kernels take Clang minutes to sanitize. The narrow ones have the same source.
   list(REMOVE_ITEM widths 16)
   foreach(width ${widths})
-    target_compile_options(kernels_${width} PRIVATE -fno-sanitize=all)
+    target_compile_options(kernels_${width} PRIVATE -fno-sanitize=all -Wno-pass-failed)
   endforeach()
 else()
   target_sources(fuzz_checks PRIVATE replay.c)
