@@ -179,8 +179,7 @@ static void engines_run_a_table_that_is_too_wild_for_a_tree(void **state) {
     for (int step = 0; step < STEPS; step++)
         for (int y = 1; y < ALL - 1; y++)
             for (int x = 1; x < ALL - 1; x++)
-                cells[step + 1][y][x] =
-                    (uint8_t)table_next(&t, cells[step][0] + (y - 1) * ALL + x - 1, ALL);
+                cells[step + 1][y][x] = (uint8_t)table_next(&t, &cells[step][y - 1][x - 1], ALL);
     load_table(*state, &t);
     vivace_rect rect = {-13, -9, ALL, ALL};
     for (size_t i = 0; i < 3 * COUNT(ENGINES); i++) {
