@@ -11,7 +11,8 @@
 #define SIDES(least, most) .least_side = (least), .most_side = (most)
 #define FOR(generations) .most_generations = (generations)
 
-int main(void) {
+/* An argument picks tests by a wildcard. */
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TRIAL("B/S, less than a tile", random_life_like, 1500, SIDES(1, 12), FOR(20)),
         TRIAL("B/S, a few tiles", random_life_like, 400, SIDES(1, 140), FOR(50)),
@@ -31,5 +32,7 @@ int main(void) {
         TRIAL("ranges, until zones sleep", random_range, 100, SIDES(1, 80), FOR(32)),
     };
     only_threads_under_tsan();
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,7 +101,8 @@ static void try_scene(void **state) {
             try_pair(sc, &CALLS[i]);
 }
 
-int main(void) {
+/* An argument picks tests by a wildcard. */
+int main(int argc, char **argv) {
     char folder[] = "/tmp/vivace-faults-XXXXXX";
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
     calls_prepare_folder();
@@ -109,6 +110,8 @@ int main(void) {
     for (size_t i = 0; i < COUNT(SCENES); i++)
         tests[i] = (struct CMUnitTest){SCENES[i].name, try_scene, NULL, NULL, (void *)&SCENES[i]};
     only_threads_under_tsan();
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     for (fault kind = 0; kind < FAULT_COUNT; kind++)
         print_message("%s: %ld faults\n", FAULT_NAMES[kind], fault_counts[kind]);

@@ -193,6 +193,14 @@ static void running_out_of_memory_leaves_a_whole_generation(void **state) {
     }
 }
 
+static void auto_without_memory_for_a_forecast_says_so(void **state) {
+    (void)state;
+    vivace_universe *universe = soup_under("auto", BOSCO, (vivace_rect){0, 0, 30, 30});
+    reconfigure(universe, "auto", 1, vivace_memory_used(universe));
+    assert_int_equal(vivace_advance(universe, 1), VIVACE_NO_MEMORY);
+    vivace_destroy(universe);
+}
+
 static void *cancel_soon(void *universe) {
     nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
     vivace_cancel(universe);
@@ -306,6 +314,7 @@ int main(void) {
         WITH_UNIVERSE(a_settled_pattern_runs_for_ever),
         cmocka_unit_test(running_out_of_memory_leaves_a_whole_generation),
         cmocka_unit_test(another_thread_can_cancel_a_step_half_way),
+        cmocka_unit_test(auto_without_memory_for_a_forecast_says_so),
         cmocka_unit_test(only_curves_cost_more_at_a_longer_range),
         WITH_UNIVERSE(rules_print_in_canonical_form),
         WITH_UNIVERSE(mistakes_are_named),

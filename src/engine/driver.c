@@ -78,6 +78,16 @@ static const vv_engine_type *first_engine(const vv_driver *driver, double genera
                          &driver->pattern.cells, generations);
 }
 
+/* Where no engine has a forecast, as without memory for one, this one names the cause. */
+static const vv_engine_type *or_any_engine(const vv_driver *driver, const vv_engine_type *type) {
+    if (type)
+        return type;
+    for (size_t i = 0; (type = vv_engine_type_at(i)); i++)
+        if (vv_engine_runs(type, &driver->pattern.rule))
+            return type;
+    return vv_engine_type_at(0);
+}
+
 /* The engine to try after one has failed, or NULL with that failure's message kept. */
 static const vv_engine_type *next_best(vv_driver *driver, const vv_engine_type *failed,
                                        double left) {
@@ -147,7 +157,7 @@ vivace_status vv_driver_prepare(vv_driver *driver, double generations) {
                                                     : VIVACE_OK;
     driver->chooser.failed = 0; /* cells at rest may have changed since */
     const vv_engine_type *first = first_engine(driver, generations);
-    return start_engine(driver, first ? first : &vv_tiles_engine, generations);
+    return start_engine(driver, or_any_engine(driver, first), generations);
 }
 
 /* One call of vv_driver_advance(). */

@@ -208,7 +208,9 @@ def test_signals_at_random_moments_lose_nothing(vivace, job):
         for number in chance.sample([signal.SIGINT, signal.SIGKILL] * 2, 4):
             for path in right:
                 path.write_bytes(OLD)
-            stops += stop_after(vivace, line, chance.random() ** 2 * seconds, number)
+            stopped = stop_after(vivace, line, chance.random() ** 2 * seconds, number)
+            stops += stopped
+            seconds /= 1 if stopped else 4  # the machine was busier when the job was timed
             assert all(path.read_bytes() in (OLD, right[path]) for path in right)
             for rescued in Path().glob("a.gen*"):
                 finished = vivace.output(f"run {rescued} --to 300 -o -")
@@ -217,5 +219,5 @@ def test_signals_at_random_moments_lose_nothing(vivace, job):
         assert vivace.output(line) == printed
         assert all(path.read_bytes() == right[path] for path in right)
         assert not list(Path().glob(".vivace*"))
-    print(f"{job}: {stops} stops in {seconds:.2f} s")
+    print(f"{job}: {stops} stops")
     assert stops > 0
