@@ -70,9 +70,10 @@ VV_INLINE vv_word vv_select(vv_word mask, vv_word ones, vv_word zeros) {
 /* Transposes the squares of bits that lie across `side` vectors, by swapping ever larger squares
  * across the diagonal. `side` is a constant power of two, at most 64. */
 VV_INLINE void vv_transpose_bits(vv_word *words, int side) {
+    int pairs = side / 2;
     VV_UNROLLED for (int half = 1; half < side; half *= 2) {
         uint64_t low_halves = UINT64_MAX / ((UINT64_C(1) << half) + 1);
-        _Pragma("GCC unroll 4") for (int pair = 0; pair < side / 2; pair++) {
+        _Pragma("GCC unroll 4") for (int pair = 0; pair < pairs; pair++) {
             int i = pair + (pair & -half);
             vv_word difference = (words[i] >> half ^ words[i + half]) & low_halves;
             words[i] ^= difference << half;
