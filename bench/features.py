@@ -88,13 +88,14 @@ def changes() -> None:
     """`auto` may move to `triplets` for a caller who reads the changes of every step."""
     names, call = ("tiles", "dense", "triplets", "auto"), "step with changes"
     heading("A step with its changes, µs", "Pattern", *names)
-    for name, make in {
+    scenes: dict[str, Callable[[], Path]] = {
         "Acorn": from_golly("Life/Methuselahs/acorn.lif"),
         "Turing machine": from_golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"),
         "Soup 1000 at generation 100": partial(aged, 1000, LIFE, 100),
         "Ash 300": partial(aged, 300, LIFE, 6000),
         "Torus 300": partial(aged, 300, "B34/S34:T300,300", 10),
-    }.items():
+    }
+    for name, make in scenes.items():
         row(name, *(microseconds(float(time_calls(make(), e, call)[call])) for e in names))
 
 
