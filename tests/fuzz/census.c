@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (accepted(universe, vivace_census_restore(universe, file, size, &census))) {
         check_saving(universe, census);
         /* A report runs soups again, for as long as the census's limits allow. */
-        if (sum % 8 == 0 && mentions(data, size, "\nlimits 200 "))
+        if (sum % 8 == 0 && mentions((const uint8_t *)file, size, "\nlimits 200 "))
             check_results(universe, census, sum);
     }
     vivace_census_destroy(census);
