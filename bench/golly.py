@@ -70,7 +70,10 @@ def jobs_for(path: Path) -> list[Job]:
     furthest = max(reached.values(), key=max)
     long = max(max(furthest), 2 * SHORT)
     rivals = [name for name, run in reached.items() if 4 * max(run) >= max(furthest)]
-    return [Job(path, start, SHORT, list(reached)), Job(path, start, long, rivals, furthest.get(long))]
+    return [
+        Job(path, start, SHORT, list(reached)),
+        Job(path, start, long, rivals, furthest.get(long)),
+    ]
 
 
 def lead(job: Job) -> tuple[float, Job, float, float]:

@@ -12,6 +12,7 @@ import cluster
 import features
 import golly
 import limits
+import shapes
 from timing import (
     BUILD,
     LEVEL,
@@ -188,6 +189,7 @@ def python() -> None:
 TABLES: dict[str, Callable[[], None]] = {
     "jobs": jobs,
     "golly": golly.table,
+    "shapes": shapes.table,
     "dense": program("dense"),
     "files": files,
     "formats": features.formats,

@@ -302,6 +302,27 @@ static void mistakes_are_named(void **state) {
 #define WITH_UNIVERSE(test)                                                                        \
     cmocka_unit_test_setup_teardown(test, set_up_universe, tear_down_universe)
 
+/* HashLife gives the answers for the same rule in its usual spelling. */
+static void ships_and_oscillators_reach_any_generation(void **state) {
+    (void)state;
+    static const char *const CELLS[] = {"bo$2bo$3o!", "3o$o$bo!", "bo2bo$o$o3bo$4o!", "10o!"};
+    for (size_t i = 0; i < COUNT(CELLS); i++) {
+        vivace_universe *both[] = {vivace_create(), vivace_create()};
+        for (int j = 0; j < 2; j++) {
+            load_text(both[j], CELLS[i]);
+            assert_ok(both[j], vivace_set_rule(both[j], j ? "B3/S23" : "R1,C2,S2-3,B3"));
+            assert_ok(both[j], vivace_advance(both[j], 1000000007));
+            assert_ok(both[j], vivace_set_cell(both[j], 50, -7, 1));
+            assert_ok(both[j], advance_by(both[j], "3^70"));
+        }
+        assert_string_equal(vivace_engine(both[0]), "range");
+        assert_ok(both[0], vivace_set_rule(both[0], "B3/S23"));
+        assert_same_pattern(both[0], both[1]);
+        vivace_destroy(both[0]);
+        vivace_destroy(both[1]);
+    }
+}
+
 int main(void) {
     static trial wide = {UNDER_TSAN ? 17 : 51, 1, 40, 900, UNDER_TSAN ? 2 : 4};
     static trial long_range = {17, 100, 500, 100, 1};
@@ -315,6 +336,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_leaves_a_whole_generation),
         cmocka_unit_test(another_thread_can_cancel_a_step_half_way),
         cmocka_unit_test(auto_without_memory_for_a_forecast_says_so),
+        cmocka_unit_test(ships_and_oscillators_reach_any_generation),
         cmocka_unit_test(only_curves_cost_more_at_a_longer_range),
         WITH_UNIVERSE(rules_print_in_canonical_form),
         WITH_UNIVERSE(mistakes_are_named),

@@ -115,6 +115,18 @@ uint64_t vv_int_remainder(const vivace_int *number, uint64_t divisor) {
     return mpn_mod_1(read_limbs(number), abs(number->size), divisor);
 }
 
+void vv_int_add_share(vivace_int *number, const vivace_int *count, uint64_t divisor,
+                      int64_t factor) {
+    if (count->size == 0)
+        return;
+    vivace_int share;
+    mp_limb_t *limbs = (mp_limb_t *)share.limbs;
+    mpn_divrem_1(limbs, 0, read_limbs(count), count->size, divisor);
+    limbs[count->size] = mpn_mul_1(limbs, limbs, count->size, (uint64_t)llabs(factor));
+    vv_int_normalise(&share, count->size + 1, factor < 0);
+    vivace_int_add(number, number, &share);
+}
+
 bool vv_int_within_limit(const vivace_int *number) {
     return abs(number->size) <= VIVACE_INT_BITS / 64;
 }

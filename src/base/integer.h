@@ -18,6 +18,10 @@ void vv_int_add_wide(vivace_int *number, vv_wide addend);
 /* The magnitude, modulo a divisor that is not 0. */
 uint64_t vv_int_remainder(const vivace_int *number, uint64_t divisor);
 
+/* Adds `factor` for each whole `divisor` in `count`, which is within the limit and not negative. */
+void vv_int_add_share(vivace_int *number, const vivace_int *count, uint64_t divisor,
+                      int64_t factor);
+
 /* Whether the magnitude is below 2^VIVACE_INT_BITS. */
 bool vv_int_within_limit(const vivace_int *number);
 

@@ -184,8 +184,10 @@ static vivace_status run_slice(vv_driver *driver, journey *j) {
     vv_engine *engine = driver->engine;
     double start = j->now;
     vv_run_allow(&j->run, VV_UNLIMITED, report_due(driver, j));
-    if (!driver->forced)
+    if (!driver->forced) {
+        vv_cycle_skip(&driver->chooser.cycle, &j->run, &driver->pattern.cells);
         vv_auto_plan(&driver->chooser, engine, &j->run, start);
+    }
     vivace_status status = engine->type->advance(engine, &j->run);
     j->now = vv_now();
 

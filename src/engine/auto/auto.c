@@ -75,6 +75,8 @@ void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_t
     self->awake_until = type == &vv_hash_engine ? 0 : self->generations + 2 * VV_SAMPLE_LAG;
     self->trial_due = 0;
     self->debt = type == &vv_hash_engine ? seconds_to_move : 0;
+    if (self->cycle.suspected) /* the cells' origin may have moved */
+        vv_cycle_release(&self->cycle);
     vv_sample_release(&self->sample);
 }
 
@@ -204,8 +206,6 @@ static uint64_t cramped_interval(const vv_auto *self) {
 }
 
 void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, double now) {
-    if (self->cycle.period)
-        vv_run_skip_periods(run, self->cycle.period);
     uint64_t generations = self->cycle.due ? self->cycle.due : VV_UNLIMITED;
     double deadline = run->deadline;
     if (self->trial_due)

@@ -75,8 +75,7 @@ void vv_auto_watched(vv_auto *self, double seconds, size_t changes);
 /* Books an answer about population or bounds, which is part of the engine's pace. */
 void vv_auto_answered(vv_auto *self, const vv_engine_type *type, double seconds);
 
-/* Drops whole periods from the run, if one is known, and shortens the next slice so that it ends
- * when there is something to look at. */
+/* Shortens the next slice so that it ends when there is something to look at. */
 void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, double now);
 
 /* Books a slice, and returns the engine for the next one. */

@@ -8,6 +8,8 @@ enum {
     LEAST_SPREAD = 16 /* different gaps */
 };
 
+static const int64_t FARTHEST = INT64_C(1) << 61; /* so that differences fit */
+
 static uint64_t fingerprint_of(const vv_blocks *cells) {
     uint64_t sum = 0;
     for (uint32_t id = 1; id < cells->directory.end; id++) {
@@ -57,17 +59,49 @@ static bool take_fingerprint(vv_cycle *cycle, vv_blocks *cells) {
     return true;
 }
 
+/* On the open plane, the cells are moved so that their bounds start at (0, 0). */
+static bool read_cells(vv_engine *engine, vv_blocks *cells, vv_key *corner) {
+    if (engine->type->read(engine, vv_grid_rect(engine->rule.grid), cells) != VIVACE_OK)
+        return false;
+    if (engine->rule.grid.topology != VV_OPEN)
+        return true;
+    vv_rect bounds = vv_blocks_bounds(cells);
+    if (vv_rect_is_empty(bounds) ||
+        !vv_rect_holds(vv_rect_grow(vv_rect_at(0, 0, 1, 1), FARTHEST), bounds))
+        return vv_rect_is_empty(bounds);
+    *corner = (vv_key){(int64_t)bounds.left, (int64_t)bounds.top};
+    vv_blocks placed = *cells;
+    *cells = vv_blocks_empty(engine->context, engine->rule.states);
+    vivace_status status =
+        vv_blocks_move(cells, &placed, (vv_motion){VIVACE_NO_TURN, -corner->x, -corner->y});
+    vv_blocks_release(&placed);
+    return status == VIVACE_OK;
+}
+
 void vv_cycle_look(vv_cycle *cycle, vv_engine *engine) {
     vv_blocks now = vv_blocks_empty(engine->context, engine->rule.states);
-    bool read = (cycle->suspected || cycle->gap > 0) &&
-                engine->type->read(engine, vv_grid_rect(engine->rule.grid), &now) == VIVACE_OK;
+    vv_key corner = {0};
+    vv_key earlier = cycle->corner;
+    bool read = (cycle->suspected || cycle->gap > 0) && read_cells(engine, &now, &corner);
+    cycle->corner = corner;
     if (!read || cycle->suspected || !take_fingerprint(cycle, &now)) {
         bool proven = read && cycle->suspected && vv_blocks_equal(&cycle->before, &now);
         uint64_t period = proven ? cycle->suspected : 0;
         vv_cycle_release(cycle);
         cycle->period = period;
+        cycle->travel = (vv_key){corner.x - earlier.x, corner.y - earlier.y};
     }
     vv_blocks_release(&now);
+}
+
+void vv_cycle_skip(const vv_cycle *cycle, vv_run *run, vv_cells *cells) {
+    if (cycle->period == 0 || run->near < cycle->period)
+        return;
+    vivace_int left;
+    vv_run_left(run, &left);
+    vv_int_add_share(&cells->origin_x, &left, cycle->period, cycle->travel.x);
+    vv_int_add_share(&cells->origin_y, &left, cycle->period, cycle->travel.y);
+    vv_run_skip_periods(run, cycle->period);
 }
 
 void vv_cycle_release(vv_cycle *cycle) {
