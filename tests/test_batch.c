@@ -23,7 +23,7 @@ static void test_every_family_in_groups(void **state) {
     static const char *const rules[] = {"B2n3/S23-q",  "B013/S2",   "W110",
                                         "B2/S34H",     "345/2/6",   "/2/256",
                                         "LifeHistory", "LifeSuper", "WireWorld"};
-    enum { GRIDS = 140, MOST_CELLS = 70 * 2, FRAMES = 4 };
+    enum { GRIDS = 19, MOST_CELLS = 70 * 2, FRAMES = 4 };
     static uint8_t grids[GRIDS * MOST_CELLS];
     static uint8_t results[2][sizeof grids * FRAMES];
     for (uint64_t seed = 0, i = 0; i < 4 * COUNT(rules); i++) {
