@@ -50,13 +50,13 @@ def trial(path: Path, algorithm: str, start: int) -> dict[int, int]:
 
 
 def jobs_for(path: Path) -> list[Job]:
-    """None if either program cannot run the pattern."""
+    """Empty if either program cannot run the pattern."""
     describe = [BUILD / "vivace", "run", path, "--rules", RULES, "-n", "0", "--json"]
     described = subprocess.run(describe, capture_output=True, check=False)
     if described.returncode != 0:
         return []
     start = int(json.loads(described.stdout)["generation"])
-    reached = {
+    reached: dict[str, dict[int, int]] = {
         algorithm: trial(path, algorithm, start) or {0: 0}
         for algorithm in ALGORITHMS
         if not subprocess.call(

@@ -101,7 +101,8 @@ VV_GATE vv_word vv_quartet(const vv_word *factor, vv_total total) {
 }
 
 /* Any B/S rule, as the polynomial that vv_logic describes. */
-VV_GATE vv_word vv_polynomial(vv_circuit circuit, const vv_terms *terms, vv_word cell, vv_total total) {
+VV_GATE vv_word vv_polynomial(vv_circuit circuit, const vv_terms *terms, vv_word cell,
+                              vv_total total) {
     vv_word factor[VV_FACTORS];
     vv_find_factors(terms, cell, factor);
     vv_word next = vv_horner(vv_quartet(factor, total), total.fours, vv_quartet(factor + 4, total));
