@@ -114,6 +114,7 @@ JOBS = {
     "digits of a count": load("2^65", lambda: RLE + b"9" * 10**6 + b"o!"),
     "digits of a position": load("2^16000", lambda: f"#CXRLE Pos={LONGEST},0\no!".encode()),
     "generation in a file": load("2^16000", lambda: b"#CXRLE Gen=9^999999999999\no!"),
+    "line of settings": load("16 KiB", lambda: b"#CXRLE" + b" " * 10**5 + b"Gen=5\no!"),
     "macrocell level": load("limit of 16000", partial(tower, 16001)),
     "macrocell on a grid": Job(
         "run input -n 1 -r Life:T2000000000", "too large to unpack", partial(tower, 30)

@@ -173,7 +173,7 @@ static vivace_status read_line(parser *p, vv_text line) {
     if (take_keyword(&(vv_text){line.at, line.end}, "#D") && vv_text_take(text, "#D"))
         return vv_read_remark(reader);
     VV_TRY(read_setting(p, vv_text_trim(line)));
-    return vv_reader_skip_line(reader);
+    return vv_reader_skip_setting(reader);
 }
 
 vivace_status vv_read_mcell(vv_reader *reader) {

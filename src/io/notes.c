@@ -186,7 +186,7 @@ vivace_status vv_read_note(vv_reader *reader) {
             : *line.at == '#' ? read_hash_directive
                               : read_bang_directive)(reader, vv_text_trim(line), &understood));
     if (understood)
-        return vv_reader_skip_line(reader);
+        return vv_reader_skip_setting(reader);
     if (reader->life && has_kind(line) && vv_text_take(text, "#D"))
         return vv_read_remark(reader);
     if (is_rle_comment(line))

@@ -125,6 +125,13 @@ vivace_status vv_reader_skip_line(vv_reader *reader) {
     return take_line(reader, NULL);
 }
 
+vivace_status vv_reader_skip_setting(vv_reader *reader) {
+    if (vv_text_size(vv_first_line(reader->source.text)) < VV_LOOKAHEAD)
+        return vv_reader_skip_line(reader);
+    return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
+                   "a line of settings passes the limit of %d KiB", VV_LOOKAHEAD >> 10);
+}
+
 vivace_status vv_reader_keep_line(vv_reader *reader, const char *prefix) {
     VV_TRY(keep(reader, &reader->comments, vv_text_of(prefix)));
     return take_line(reader, &reader->comments);

@@ -98,7 +98,10 @@ vivace_status vv_reader_skip_space(vv_reader *reader);
 /* Takes the rest of the line with its end. */
 vivace_status vv_reader_skip_line(vv_reader *reader);
 
-/* The same, and keeps it as a comment that starts with `prefix`. */
+/* The same for a line of settings, which must have been in sight as a whole. */
+vivace_status vv_reader_skip_setting(vv_reader *reader);
+
+/* Takes the rest of the line, and keeps it as a comment that starts with `prefix`. */
 vivace_status vv_reader_keep_line(vv_reader *reader, const char *prefix);
 
 /* The same, and keeps it as a line of the embedded rule file. */
