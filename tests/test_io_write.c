@@ -182,6 +182,16 @@ static void gaps_cost_nothing_and_plaintext_refuses_them(void **state) {
                      VIVACE_TOO_LARGE);
 }
 
+static void a_pattern_too_wide_to_read_back_needs_macrocell(void **state) {
+    load(*state, "#Life 1.06\n1108251960717414231403 0\n1100591621717340603425 0\n"
+                 "1180195620717411303426 0\n");
+    file saved;
+    assert_int_equal(vivace_save_memory(*state, "rle", &saved.data, &saved.size), VIVACE_TOO_LARGE);
+    assert_int_equal(vivace_save_memory(*state, "lif", &saved.data, &saved.size), VIVACE_TOO_LARGE);
+    save_and_reopen(*state, "mc");
+    assert_int_equal(population_of(*state), 3);
+}
+
 static void saving_does_not_disturb_a_run(void **state) {
     load(*state, "b2o$2o$bo!");
     assert_ok(*state, vivace_advance(*state, 500));
@@ -283,6 +293,7 @@ int main(void) {
         cmocka_unit_test(place_generation_and_comments_survive_every_format),
         cmocka_unit_test(far_patterns_of_any_rule_survive_every_format),
         cmocka_unit_test(gaps_cost_nothing_and_plaintext_refuses_them),
+        cmocka_unit_test(a_pattern_too_wide_to_read_back_needs_macrocell),
         cmocka_unit_test(saving_does_not_disturb_a_run),
         cmocka_unit_test(a_gzip_cut_at_any_length_is_refused),
         cmocka_unit_test(running_out_of_memory_leaks_nothing),

@@ -201,12 +201,25 @@ vivace_status vv_format_check_rule(vv_context *context, vv_format format, const 
                    format.writer->extension, vv_quote(vv_text_of(rule->text)).text, rule->states);
 }
 
+/* Whether a reader would take it back, wherever it lies. */
+static bool is_narrow(vv_rect bounds) {
+    return VV_MAX(bounds.right - bounds.left, bounds.bottom - bounds.top) <= VV_REACH / 2;
+}
+
+static vivace_status refuse_rows(vv_context *context, const vv_writer *writer) {
+    return VV_FAIL(context, VIVACE_TOO_LARGE,
+                   "the pattern is too large for .%s, whose limits are 2^65 cells across and "
+                   "%d occupied squares of 64x64; save it as .mc",
+                   writer->extension, VV_MAX_UNPACKED_BLOCKS);
+}
+
 static vivace_status write_rows(vv_sink *sink, const vv_writer *writer, const vv_pattern *pattern,
                                 const vv_strips *strips) {
     vv_rows rows;
     vivace_status status = vv_rows_open(&rows, &pattern->cells.blocks, strips);
     if (status == VIVACE_OK)
-        status = writer->write(sink, pattern, &rows);
+        status = is_narrow(rows.bounds) ? writer->write(sink, pattern, &rows)
+                                        : refuse_rows(sink->context, writer);
     vv_rows_close(&rows);
     return status == VIVACE_OK ? rows.status : status;
 }
@@ -220,12 +233,8 @@ static vivace_status check_unpacking(vv_context *context, const vv_writer *write
     VV_TRY(vv_tree_bounds(tree, &box));
     VV_TRY(vv_tree_count_zones(tree, &zones));
     box.x.size = box.y.size = 0;
-    if (!vv_rect_of_box(&box, &bounds) || zones > VV_MAX_UNPACKED_BLOCKS ||
-        (zones > 0 && VV_MAX(bounds.right, bounds.bottom) > VV_REACH / 2))
-        return VV_FAIL(context, VIVACE_TOO_LARGE,
-                       "the pattern is too large for .%s, whose limits are 2^65 cells across and "
-                       "%d occupied squares of 64x64; save it as .mc",
-                       writer->extension, VV_MAX_UNPACKED_BLOCKS);
+    if (!vv_rect_of_box(&box, &bounds) || zones > VV_MAX_UNPACKED_BLOCKS || !is_narrow(bounds))
+        return refuse_rows(context, writer);
     if (writer->write != vv_write_plaintext)
         return VIVACE_OK;
     vivace_int population;
