@@ -20,7 +20,7 @@ const scene SCENES[] = {
     SCENE("a gun", "hash", "B3/S23", 30, .pattern = GUN),
     SCENE("a tree", "hash", "B3/S23", 9, .at_rest = true),
     SCENE("a tree of states", "hash", "345/2/4", 3, .at_rest = true),
-    SCENE("a deep tree", "hash", "B3/S23", 2e90, .pattern = GLIDER),
+    SCENE("a deep tree", "hash", "B3/S23", 2e90, .pattern = GLIDER, .deep = true),
     SCENE("auto", "auto", "B2/S", 5),
     SCENE("auto on a torus", "auto", "B3/S23History:T150,100", 5),
     SCENE("tiles", "tiles", "B2/S", 5),

@@ -11,6 +11,7 @@ typedef struct scene {
     const char *pattern; /* NULL for a soup */
     bool at_rest;        /* the engine has since been ended */
     bool large;          /* enough for threads and for mapped memory */
+    bool deep;           /* a call allocates for each of hundreds of levels */
     unsigned ranks;
 } scene;
 

@@ -85,7 +85,7 @@ static void try_pair(const scene *sc, const call *c) {
     stage_tear_down(&st);
     for (fault kind = 0; kind < (c->traits & FILES ? FAULT_COUNT : FILE_CALL); kind++)
         for (long skipped = 0; try_fault(&p, kind, skipped);)
-            skipped += 1 + skipped / (long)scaled_cases(sc->large ? 4 : 16);
+            skipped += 1 + skipped / (sc->deep ? 2 : (long)scaled_cases(sc->large ? 4 : 16));
 }
 
 static bool is_chosen(size_t scene_index, size_t call_index) {
