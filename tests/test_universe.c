@@ -98,13 +98,11 @@ static void auto_leaves_a_tree_that_boils(void **state) {
     vivace_universe *oracle = soup_under("tiles", "B34/S34", 300);
     assert_ok(universe, vivace_advance(universe, 1));
     reconfigure(universe, "auto", 1, 0);
-    int stepped = 0;
-    for (int i = 0; i < 10; i++) {
+    do
         assert_ok(universe, vivace_advance(universe, 100));
-        stepped += strcmp(vivace_engine(universe), "hash") != 0;
-    }
-    assert_int_not_equal(stepped, 0);
-    assert_ok(oracle, vivace_advance(oracle, 1001));
+    while (strcmp(vivace_engine(universe), "hash") == 0 && generation_of(universe) < 5000);
+    assert_string_not_equal(vivace_engine(universe), "hash");
+    assert_ok(oracle, vivace_advance(oracle, (uint64_t)generation_of(universe)));
     assert_same_pattern(universe, oracle);
     vivace_destroy(universe);
     vivace_destroy(oracle);

@@ -21,16 +21,21 @@ unsigned vv_available_cores(void) {
     return online > 0 ? (unsigned)online : 1;
 }
 
-/* The number in a cgroup's file; SIZE_MAX if the file is missing or says "max". */
+/* The number in a cgroup's file or, if it has two, their ratio rounded up. SIZE_MAX if the file is
+ * missing or says "max". */
 static size_t read_limit(const char *root, const char *group, const char *name) {
     char path[PATH_MAX + 64];
     (void)snprintf(path, sizeof path, "%s%s/%s", root, group, name);
     FILE *file = fopen(path, "re");
     if (!file)
         return SIZE_MAX;
-    char text[32];
-    size_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    char text[64];
+    char *rest = fgets(text, sizeof text, file);
+    size_t limit = rest ? strtoull(text, &rest, 10) : 0;
+    size_t period = limit ? strtoull(rest, NULL, 10) : 0;
     (void)fclose(file);
+    if (period)
+        return (limit + period - 1) / period;
     return limit ? limit : SIZE_MAX;
 }
 
@@ -45,7 +50,8 @@ static size_t least_limit(const char *root, char *group, const char *name) {
     return least;
 }
 
-static size_t cgroup_memory(void) {
+/* `older_memory` is the file's name under the first version's memory controller, or NULL. */
+static size_t cgroup_limit(const char *name, const char *older_memory) {
     FILE *groups = fopen("/proc/self/cgroup", "re");
     if (!groups)
         return SIZE_MAX;
@@ -55,20 +61,24 @@ static size_t cgroup_memory(void) {
         line[strcspn(line, "\n")] = '\0';
         char *version_1 = strstr(line, ":memory:");
         size_t limit = SIZE_MAX;
-        if (version_1)
-            limit = least_limit("/sys/fs/cgroup/memory", version_1 + strlen(":memory:"),
-                                "memory.limit_in_bytes");
+        if (version_1 && older_memory)
+            limit =
+                least_limit("/sys/fs/cgroup/memory", version_1 + strlen(":memory:"), older_memory);
         else if (strncmp(line, "0::", 3) == 0)
-            limit = least_limit("/sys/fs/cgroup", line + 3, "memory.max");
+            limit = least_limit("/sys/fs/cgroup", line + 3, name);
         least = VV_MIN(least, limit);
     }
     (void)fclose(groups);
     return least;
 }
 
+size_t vv_core_quota(void) {
+    return cgroup_limit("cpu.max", NULL);
+}
+
 size_t vv_available_memory(void) {
     size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    size_t least = cgroup_memory();
+    size_t least = cgroup_limit("memory.max", "memory.limit_in_bytes");
     least = VV_MIN(least, physical / 3 * 2);
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0)

@@ -5,6 +5,9 @@
 
 unsigned vv_available_cores(void);
 
+/* The cores' worth of time that the cgroup allows, or SIZE_MAX. It reads several files. */
+size_t vv_core_quota(void);
+
 /* The least of two thirds of physical memory, which other programs share, the cgroup's limit and
  * the address-space limit, in bytes. */
 size_t vv_available_memory(void);

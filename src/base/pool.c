@@ -13,6 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/machine.h"
+
 enum { SPINS_BEFORE_YIELD = 1 << 10, SPINS_BEFORE_SLEEP = 1 << 11, STACK_SIZE = 1 << 20 };
 enum { SAFE_DEPTH = 256, FRAME_SIZE = 2048 /* even with sanitizers */ };
 
@@ -35,6 +37,8 @@ typedef struct vv_pool {
     pthread_cond_t wake;
     pid_t process;    /* threads do not survive a fork */
     unsigned started; /* workers, counting the caller as the first */
+    unsigned cores;
+    size_t quota;
     worker workers[VV_MAX_THREADS];
 } vv_pool;
 
@@ -112,6 +116,8 @@ static vv_pool *create_pool(void) {
     pthread_cond_init(&pool->wake, NULL);
     pool->process = getpid();
     pool->started = 1;
+    pool->cores = vv_available_cores();
+    pool->quota = vv_core_quota();
     return pool;
 }
 
@@ -145,6 +151,10 @@ void vv_parallel(vv_context *context, unsigned workers, size_t count, vv_task_fn
     if (workers > 1 && !context->pool)
         context->pool = create_pool();
     vv_pool *pool = context->pool;
+    /* Threads that spin would use up a container's quota. Another count was asked for on purpose.
+     */
+    if (pool && context->threads == pool->cores)
+        workers = (unsigned)VV_MIN(workers, pool->quota);
     if (workers <= 1 || !pool) {
         for (size_t i = 0; i < count; i++)
             task(job, i, 0);
