@@ -15,7 +15,13 @@ exit_status plot_choose(plot *p, session *s, const char *path) {
     const char *extension = strrchr(path, '.');
     if (!extension || strcasecmp(extension, ".svg") != 0)
         return complain(WRONG_USAGE, "--plot needs a name that ends in .svg, not \"%s\"", path);
+    if (!(p->columns = calloc(PLOT_COLUMNS + 1, sizeof *p->columns)))
+        return complain(FAILED, "out of memory");
     return session_check(s, vivace_save_bytes(s->universe, path, NULL, 0));
+}
+
+void plot_release(plot *p) {
+    free(p->columns);
 }
 
 void plot_start(plot *p, const vivace_int *first, const vivace_int *last, vivace_int *step) {

@@ -15,7 +15,7 @@ typedef struct plot {
         struct plot_point {
             long double time, population; /* time counts from `first` */
         } low, high;
-    } columns[PLOT_COLUMNS + 1];
+    } * columns; /* PLOT_COLUMNS + 1 */
 } plot;
 
 /* Refuses a place that cannot be written, before any work is done. `path` may be NULL. */
@@ -26,3 +26,4 @@ void plot_start(plot *p, const vivace_int *first, const vivace_int *last, vivace
 
 exit_status plot_sample(plot *p, session *s);
 exit_status plot_save(plot *p, session *s);
+void plot_release(plot *p);

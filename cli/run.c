@@ -163,6 +163,7 @@ static exit_status run(session *s) {
     if (status != DONE && j.advanced && !j.saved && (j.checkpoint.file.path || !s->abandoned))
         rescue(s, &j.checkpoint);
     checkpoint_release(&j.checkpoint);
+    plot_release(&j.plot);
     return status;
 }
 

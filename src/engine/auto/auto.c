@@ -8,6 +8,8 @@
 
 enum { ROUND_COUNT = 256 };
 
+static const double SMALL_TILES = 100; /* such patterns swing too much to judge, and cost little */
+static const double ENDLESS = 1 << 26; /* generations */
 static const double LEAST_TREE_BYTES = 1 << 18;
 static const double SHORTEST_SLICE = 100e-6;
 static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
@@ -180,15 +182,19 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
                                     const vv_cells *cells, double left) {
     bool hashable = may_hash(self, rule);
     vv_survey survey = {.stride = self->stride};
-    const vv_engine_type *type = NULL;
-    /* Stepping through a rule tree takes a look-up for each cell, which HashLife all but always
-     * beats. A tree that does not fit may leave no room to unpack it again. */
-    bool suits_hash = cells->tree.store || (rule->family == VV_TREE && rule->states > 2 &&
-                                            vv_afford(context, LEAST_TREE_BYTES) == VIVACE_OK);
-    if (!(suits_hash && hashable) && vv_survey_cells(cells, &survey))
-        type =
-            cheapest(self, context, rule, &survey, NULL, VV_MAX(horizon(self, left), LIKELY_STEPS))
-                .type;
+    /* A tree that does not fit may leave no room to unpack it again. */
+    bool roomy = vv_afford(context, LEAST_TREE_BYTES) == VIVACE_OK;
+    /* Rule files mostly describe machines, which suit HashLife. */
+    bool suits_hash = cells->tree.store || (rule->family == VV_TREE && rule->states > 2 && roomy);
+    if ((suits_hash && hashable) || !vv_survey_cells(cells, &survey))
+        return hashable ? &vv_hash_engine : NULL;
+    /* Such a pattern would get its trial at once, and all the credit that there is. */
+    bool crowded = survey.tiles > SMALL_TILES && survey.busy > 0.7 * survey.tiles;
+    if (hashable && left >= ENDLESS && !crowded && roomy)
+        return &vv_hash_engine;
+    const vv_engine_type *type =
+        cheapest(self, context, rule, &survey, NULL, VV_MAX(horizon(self, left), LIKELY_STEPS))
+            .type;
     return type || !hashable ? type : &vv_hash_engine;
 }
 
@@ -240,7 +246,7 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
         engine->type->population(engine, &count) != VIVACE_OK)
         return;
     double population = vv_int_to_double(&count);
-    bool large = survey->tiles > 100; /* small patterns swing too much to tell, and cost little */
+    bool large = survey->tiles > SMALL_TILES;
     bool fallen = population < 0.96 * from->population || survey->busy < 0.85 * from->busy;
     bool crowded = population > 45 * survey->tiles; /* as a young soup is, and few machines */
     self->cooling = large && (from->generations == 0 ? crowded : fallen);
@@ -336,8 +342,10 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
     double growth = pow((survey.tiles + 4) / (self->pace_tiles + 4), 2.0 / 3);
     bool measured = self->pace > 0 && best.type != &vv_list_engine;
     double pace = measured ? self->pace * growth : best.forecast.per_generation;
-    self->debt -= (pace - self->pace) * (self->generations - self->reviewed.generations) / 2;
-    self->debt = VV_MAX(self->debt, 0);
+    /* A fall adds no debt: over HashLife's vast counts it could come to more than the whole run. */
+    double rise = VV_MAX(pace - self->pace, 0);
+    self->debt =
+        VV_MAX(self->debt - rise * (self->generations - self->reviewed.generations) / 2, 0);
     self->reviewed.generations = self->generations;
     self->pace = pace;
     self->pace_tiles = survey.tiles;
