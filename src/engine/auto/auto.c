@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "engine/list/list.h"
 
-enum { ROUND_COUNT = 256 };
+enum { FEW_CHANGES = 16, ROUND_COUNT = 256 };
 
 static const double SMALL_TILES = 100; /* such patterns swing too much to judge, and cost little */
 static const double ENDLESS = 1 << 26; /* generations */
@@ -74,7 +74,8 @@ void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_t
     double stay = type == &vv_hash_engine ? 0 : 4 * self->moving + seconds_to_move / 2;
     self->review_at = self->seconds + VV_MAX(SHORTEST_SLICE, stay);
     self->moving += seconds_to_move;
-    self->awake_until = type == &vv_hash_engine ? 0 : self->generations + 2 * VV_SAMPLE_LAG;
+    double waking = type == &vv_list_engine ? 2 : 2 * VV_SAMPLE_LAG;
+    self->awake_until = type == &vv_hash_engine ? 0 : self->generations + waking;
     self->trial_due = 0;
     self->debt = type == &vv_hash_engine ? seconds_to_move : 0;
     if (self->cycle.suspected) /* the cells' origin may have moved */
@@ -125,9 +126,9 @@ static vv_forecast weigh_device(const vv_auto *self, vv_forecast cost) {
 /* Few engines know how many cells change. An old count holds while that many tiles are busy. */
 static vv_forecast forecast_of(const vv_auto *self, const vv_engine_type *type,
                                const vv_context *context, const vv_rule *rule, vv_survey survey) {
+    double most = VV_MAX(survey.busy - 1, 0) * 200 + FEW_CHANGES;
     if (survey.changes == 0)
-        survey.changes =
-            self->changes > 0 ? VV_MIN(self->changes, survey.busy * 200) : survey.busy * 30;
+        survey.changes = self->changes > 0 ? VV_MIN(self->changes, most) : most;
     return type->forecast(context, rule, &survey);
 }
 
@@ -219,7 +220,7 @@ void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, dou
     else if (self->sample.due)
         generations = VV_MIN(generations, self->sample.due);
     else if (self->generations < self->awake_until && self->seconds >= self->review_at)
-        generations = VV_MIN(generations, 2 * VV_SAMPLE_LAG);
+        generations = VV_MIN(generations, (uint64_t)(self->awake_until - self->generations));
     else
         deadline = VV_MIN(deadline, now + self->review_at - self->seconds);
     if (is_cramped(engine))
@@ -234,6 +235,24 @@ static double credit_for(const vv_auto *self, double ahead) {
     double warm_up = ahead < 2 * WARM_UP ? 0 : self->pace * WARM_UP;
     double share = VV_MAX(TRIAL_SHARE * (self->seconds + self->pace * ahead), warm_up) - self->lost;
     return VV_MIN(share, VV_MAX(FIRST_CREDIT, 2 * self->last_lost));
+}
+
+/* One ant among a million cells suits the `list` engine, and no survey shows it. */
+static void count_changes(vv_auto *self, vv_engine *engine, vv_survey *survey) {
+    if (self->failed & bit_of(&vv_list_engine) || !vv_engine_runs(&vv_list_engine, &engine->rule))
+        return;
+    vv_forecast cost = forecast_of(self, &vv_list_engine, engine->context, &engine->rule, *survey);
+    double affordable_at = self->counted_at + cost.to_move / COUNT_SHARE;
+    if (cost.per_generation == INFINITY)
+        return;
+    if (self->seconds < affordable_at) {
+        self->count_at = self->changes == 0 ? affordable_at : 0;
+    } else if (vv_survey_count_changes(engine, survey)) {
+        if (self->changes == 0 && survey->changes <= FEW_CHANGES)
+            self->credit = 0; /* it rested on a guess */
+        self->changes = survey->changes;
+        self->counted_at = self->seconds;
+    }
 }
 
 /* ---- While stepping ---- */
@@ -276,6 +295,8 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     vv_survey survey = {.stride = self->stride};
     if (!(sampled ? vv_survey_finish : vv_survey_begin)(&self->sample, engine, &survey))
         return engine->type;
+    if (survey.changes == 0)
+        count_changes(self, engine, &survey);
     choice best = cheapest(self, context, &engine->rule, &survey, engine->type, ahead);
     self->pace = (self->seconds - self->reviewed.seconds) /
                  VV_MAX(self->generations - self->reviewed.generations, 1);
@@ -303,23 +324,6 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
 /* The step under way gets the benefit of the doubt. */
 static double overdraft(const vv_auto *self, const vv_run *run) {
     return self->debt - run->under_way * self->pace - self->credit;
-}
-
-/* One ant among a million cells suits the `list` engine, and no survey of the tree shows it. */
-static void count_changes(vv_auto *self, vv_engine *engine, vv_survey *survey) {
-    if (self->failed & bit_of(&vv_list_engine) || !vv_engine_runs(&vv_list_engine, &engine->rule))
-        return;
-    vv_forecast cost = forecast_of(self, &vv_list_engine, engine->context, &engine->rule, *survey);
-    double affordable_at = self->counted_at + cost.to_move / COUNT_SHARE;
-    if (cost.per_generation == INFINITY)
-        return;
-    if (self->seconds < affordable_at) {
-        self->count_at = self->changes == 0 ? affordable_at : 0;
-    } else if (vv_survey_count_changes(engine, survey)) {
-        self->credit = self->changes > 0 ? self->credit : 0; /* it rested on a guess */
-        self->changes = survey->changes;
-        self->counted_at = self->seconds;
-    }
 }
 
 /* Brings the pace of stepping up to date with the pattern's size, and finds who would step. */

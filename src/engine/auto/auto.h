@@ -32,7 +32,7 @@ typedef struct vv_auto {
     double pace;         /* seconds for a generation of stepping; 0 if unknown */
     double pace_tiles;   /* in the pattern that had that pace */
     double changes;      /* cells in a generation, when last counted; 0 if never */
-    double counted_at;   /* under HashLife */
+    double counted_at;   /* on a copy */
     double count_at;     /* when a first count becomes affordable; 0 if none is waiting */
     double slowness;     /* of the CPU's engines against their forecasts */
     double debt, credit; /* of HashLife's current trial */

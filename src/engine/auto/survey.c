@@ -107,7 +107,7 @@ bool vv_survey_count_changes(vv_engine *engine, vv_survey *survey) {
         vv_survey stepped = {0};
         copy->type->activity(copy, &stepped);
         survey->changes = stepped.changes + 1;
-        survey->busy = stepped.busy;
+        survey->busy = engine->type == &vv_hash_engine ? stepped.busy : survey->busy;
     }
     vv_engine_destroy(copy);
     vv_cells_release(&cells);
