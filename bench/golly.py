@@ -51,7 +51,7 @@ def trial(path: Path, algorithm: str, start: int) -> dict[int, int]:
 
 def jobs_for(path: Path) -> list[Job]:
     """Empty if either program cannot run the pattern."""
-    describe = [BUILD / "vivace", "run", path, "--rules", RULES, "-n", "0", "--json"]
+    describe = [f"{BUILD}/vivace", "run", str(path), f"--rules={RULES}", "-n", "0", "--json"]
     described = subprocess.run(describe, capture_output=True, check=False)
     if described.returncode != 0:
         return []
