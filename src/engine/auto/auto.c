@@ -232,7 +232,7 @@ void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, dou
 }
 
 static double credit_for(const vv_auto *self, double ahead) {
-    double warm_up = ahead < 2 * WARM_UP ? 0 : self->pace * WARM_UP;
+    double warm_up = ahead < 2 * WARM_UP || self->boiling ? 0 : self->pace * WARM_UP;
     double share = VV_MAX(TRIAL_SHARE * (self->seconds + self->pace * ahead), warm_up) - self->lost;
     return VV_MIN(share, VV_MAX(FIRST_CREDIT, 2 * self->last_lost));
 }
@@ -268,6 +268,7 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
     bool large = survey->tiles > SMALL_TILES;
     bool fallen = population < 0.96 * from->population || survey->busy < 0.85 * from->busy;
     bool crowded = population > 45 * survey->tiles; /* as a young soup is, and few machines */
+    self->boiling = large && crowded && survey->busy > survey->tiles / 2;
     self->cooling = large && (from->generations == 0 ? crowded : fallen);
     *from = (struct vv_mark){self->seconds, self->generations, population, survey->busy};
 }

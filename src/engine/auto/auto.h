@@ -28,6 +28,7 @@ typedef struct vv_auto {
         double seconds, generations, population, busy;
     } reviewed, cooling_from;
     bool cooling;
+    bool boiling; /* crowded and busy all over, as a built pattern seldom is */
 
     double pace;         /* seconds for a generation of stepping; 0 if unknown */
     double pace_tiles;   /* in the pattern that had that pace */
