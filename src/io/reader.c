@@ -7,6 +7,11 @@
 
 enum { LONGEST_BLANK = 4 };
 
+static void earn_blocks(vv_reader *reader) {
+    const vv_source *source = &reader->source;
+    reader->canvas.earned = vv_source_stored(source) * (source->inner ? 1 : VV_BLOCKS_PER_BYTE);
+}
+
 vivace_status vv_reader_fill(vv_reader *reader, size_t size) {
     vv_source *source = &reader->source;
     VV_TRY(vv_source_fill(source, size));
@@ -21,9 +26,7 @@ vivace_status vv_reader_fill(vv_reader *reader, size_t size) {
                        "the file passes the limit of %d MiB or %d lines without a new live cell",
                        VV_MAX_IDLE_TEXT >> 20, VV_MAX_IDLE_LINES);
     uint64_t stored = vv_source_stored(source);
-    reader->canvas.earned =
-        source->inner ? stored
-                      : (source->produced - vv_text_size(source->text)) * VV_BLOCKS_PER_BYTE;
+    earn_blocks(reader);
     if (reader->pieces + source->lines > VV_FREE_PIECES + stored * VV_PIECES_PER_BYTE)
         return VV_FAIL(reader->context, VIVACE_TOO_LARGE,
                        "the gzip data passes the limit of %d lines and runs plus %d for each of "
@@ -315,6 +318,7 @@ vivace_status vv_reader_begin(vv_reader *reader, vv_point corner, bool on_grid) 
         canvas->drain = reader->drain;
         canvas->rule = &pattern->rule;
     }
+    earn_blocks(reader);
     reader->begun = true;
     reader->corner = corner;
     return vv_canvas_move(canvas, corner.x, corner.y);

@@ -2,7 +2,7 @@
 #include "io/notes.h"
 #include "io/rle.h"
 
-enum { LINE = 70, TABLE_RUNS = 100 };
+enum { LINE = 70, TABLE_RUNS = 100, CUT_RUN = 512 /* touches fewer squares than its text earns */ };
 
 /* The text of a short run, ready to be stored as one word. */
 typedef struct token {
@@ -35,20 +35,36 @@ static void close_run(writer *w, size_t size, ptrdiff_t spare) {
     w->sink->at = at + size;
 }
 
-/* With more than two states, Golly leaves room for a prefix in every run. */
+/* `prefix` is 0 or the first of a state's two letters. With more than two states, Golly leaves room
+ * for one in every run. */
+static void put_tagged_run(writer *w, vv_wide count, char prefix, char tag) {
+    size_t size = format_run(w->sink->at, count, (char)(prefix ? prefix : tag));
+    if (prefix)
+        w->sink->at[size++] = tag;
+    close_run(w, size, w->has_states && !prefix);
+}
+
 static void put_run(writer *w, vv_wide count, char tag) {
     if (count != 0)
-        close_run(w, format_run(w->sink->at, count, tag), w->has_states);
+        put_tagged_run(w, count, 0, tag);
+}
+
+static void put_live_run(writer *w, vv_wide count, char prefix, char tag) {
+    for (; w->sink->unearned_squares > 0 && count > CUT_RUN; count -= CUT_RUN) {
+        put_tagged_run(w, CUT_RUN, prefix, tag);
+        (void)vv_sink_make_room(w->sink); /* the sink keeps a failure */
+    }
+    put_tagged_run(w, count, prefix, tag);
 }
 
 static void put_state_run(writer *w, vv_wide count, unsigned state) {
-    if (state <= VV_STATE_LETTERS) {
-        put_run(w, count, (char)(state ? 'A' - 1 + state : '.'));
-        return;
-    }
-    size_t size = format_run(w->sink->at, count, (char)('p' - 1 + (state - 1) / VV_STATE_LETTERS));
-    w->sink->at[size] = (char)('A' + (state - 1) % VV_STATE_LETTERS);
-    close_run(w, size + 1, 0);
+    if (state == 0)
+        put_run(w, count, '.');
+    else
+        put_live_run(
+            w, count,
+            (char)(state > VV_STATE_LETTERS ? 'p' - 1 + (state - 1) / VV_STATE_LETTERS : 0),
+            (char)('A' + (state - 1) % VV_STATE_LETTERS));
 }
 
 static vivace_status put_state_row(writer *w, const vv_rows *rows, vv_wide left) {
@@ -119,7 +135,7 @@ static vivace_status put_row(writer *w, const vv_rows *rows, vv_wide left) {
         vv_wide x = (vv_wide)rows->words[i].zone * VV_ZONE;
         uint64_t cells = rows->words[i].cells;
         if (x != end && live) {
-            put_run(w, end - run_start, 'o');
+            put_live_run(w, end - run_start, 0, 'o');
             run_start = end;
             live = false;
         }
@@ -130,7 +146,10 @@ static vivace_status put_row(writer *w, const vv_rows *rows, vv_wide left) {
             if (length < TABLE_RUNS) {
                 put_short_runs(w, first - (ptrdiff_t)length, edges, live);
             } else {
-                put_run(w, length, live ? 'o' : 'b');
+                if (live)
+                    put_live_run(w, length, 0, 'o');
+                else
+                    put_run(w, length, 'b');
                 put_short_runs(w, first, edges & (edges - 1), !live);
             }
             run_start = x + 63 - __builtin_clzll(edges);
@@ -139,7 +158,7 @@ static vivace_status put_row(writer *w, const vv_rows *rows, vv_wide left) {
         end = x + VV_ZONE;
     }
     if (live)
-        put_run(w, end - run_start, 'o');
+        put_live_run(w, end - run_start, 0, 'o');
     return VIVACE_OK;
 }
 

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/rect.h"
+#include "io/caps.h"
 
 enum { CAPACITY = 1 << 16, PACKED = 1 << 15, GZIP_MEMORY_LEVEL = 8 };
 
@@ -41,14 +43,11 @@ static vivace_status deliver(vv_sink *sink, vv_text bytes) {
     return VIVACE_OK;
 }
 
-static vivace_status empty_buffer(vv_sink *sink, int flush) {
-    VV_TRY(vv_poll(sink->context));
-    if (!sink->compressed)
-        return deliver(sink, (vv_text){sink->buffer, sink->at});
+static vivace_status compress_text(vv_sink *sink, vv_text text, int flush) {
     char *packed = sink->full + VV_SINK_ROOM;
     z_stream *gzip = &sink->gzip;
-    gzip->next_in = (const Bytef *)sink->buffer;
-    gzip->avail_in = (uInt)(sink->at - sink->buffer);
+    gzip->next_in = (const Bytef *)text.at;
+    gzip->avail_in = (uInt)vv_text_size(text);
     do {
         gzip->next_out = (Bytef *)packed;
         gzip->avail_out = PACKED;
@@ -56,6 +55,36 @@ static vivace_status empty_buffer(vv_sink *sink, int flush) {
         VV_TRY(deliver(sink, (vv_text){packed, (char *)gzip->next_out}));
     } while (gzip->avail_out == 0);
     return VIVACE_OK;
+}
+
+/* Adds empty stored blocks (RFC 1951) until the file has earned the text in the buffer. */
+static vivace_status pad(vv_sink *sink) {
+    static const uint8_t EMPTY_BLOCK[] = {0, 0, 0, 0xFF, 0xFF};
+    uint64_t text = sink->gzip.total_in + (uint64_t)(sink->at - sink->buffer);
+    uint64_t pieces = text - VV_MIN(text, VV_FREE_PIECES);
+    uint64_t owed = VV_MAX(sink->unearned_squares, vv_divide_up(pieces, VV_PIECES_PER_BYTE));
+    if (sink->gzip.total_out + sink->padding >= owed)
+        return VIVACE_OK;
+    VV_TRY(compress_text(sink, (vv_text){0}, Z_SYNC_FLUSH));
+    char *packed = sink->full + VV_SINK_ROOM;
+    while (sink->gzip.total_out + sink->padding < owed) {
+        size_t size = 0;
+        for (; size < VV_MIN(owed - sink->gzip.total_out - sink->padding, PACKED / 2);
+             size += sizeof EMPTY_BLOCK)
+            memcpy(packed + size, EMPTY_BLOCK, sizeof EMPTY_BLOCK);
+        VV_TRY(deliver(sink, (vv_text){packed, packed + size}));
+        sink->padding += size;
+    }
+    return VIVACE_OK;
+}
+
+static vivace_status empty_buffer(vv_sink *sink, int flush) {
+    VV_TRY(vv_poll(sink->context));
+    vv_text text = {sink->buffer, sink->at};
+    if (!sink->compressed)
+        return deliver(sink, text);
+    VV_TRY(pad(sink));
+    return compress_text(sink, text, flush);
 }
 
 vivace_status vv_sink_flush(vv_sink *sink) {

@@ -24,6 +24,10 @@ typedef struct vv_sink {
     char *buffer, *at, *full;
     bool compressed;
     z_stream gzip;
+    /* A reader refuses a small file with many squares or lines (caps.h). So a gzip file of ours is
+     * padded where need be, and long runs are cut up if there are squares past the free ones. */
+    uint64_t unearned_squares;
+    uint64_t padding;
 } vv_sink;
 
 /* Close it even after a failure. It must not move. */

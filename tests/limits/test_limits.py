@@ -1,5 +1,6 @@
 """Under a cap of 1 GiB on the address space, excess is refused and ordinary jobs run."""
 
+import gzip
 import json
 import os
 import sys
@@ -52,6 +53,27 @@ def test_a_saved_spacefiller_loads_past_the_free_squares(tmp_path):
     done = Job("run input -n 0 --json", "").run(PROGRAM, tmp_path)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)["population"] == 40000 * 20000
+
+
+@pytest.mark.parametrize(
+    ("size", "rule", "name"),
+    [
+        ("20000000x1", "Life", "a.rle"),
+        ("20000000x1", "Life", "a.rle.gz"),
+        ("3000000x1", "23/3/256", "a.rle"),
+        ("1x20000000", "Life", "a.rle.gz"),
+        ("8x2000000", "Life", "a.cells.gz"),
+    ],
+)
+def test_our_own_regular_files_load(tmp_path, size, rule, name):
+    saved = Job(f"soup {size} --density 1 -r {rule} -o {name}", "").run(PROGRAM, tmp_path)
+    assert saved.returncode == 0, saved.stderr
+    done = Job(f"run {name} -n 0 --json", "").run(PROGRAM, tmp_path)
+    assert done.returncode == 0, done.stderr
+    width, height = map(int, size.split("x"))
+    assert json.loads(done.stdout)["population"] == width * height
+    if name.endswith(".gz"):
+        assert gzip.decompress((tmp_path / name).read_bytes()).endswith((b"!\n", b"O\n"))
 
 
 def test_a_gif_is_drawn(tmp_path):
