@@ -127,12 +127,12 @@ uint32_t vv_diagram_overlay(vv_diagram *diagram, uint32_t first, uint32_t second
     return *(uint32_t *)vv_directory_item(&diagram->overlays, known) = id;
 }
 
-static uint32_t unchanged(vv_diagram *diagram) {
+uint32_t vv_diagram_unchanged(vv_diagram *diagram, unsigned top) {
     uint32_t entries[VV_MAX_STATES];
     for (unsigned i = 0; i < diagram->states; i++)
         entries[i] = i + 1;
     uint32_t id = vv_diagram_node(diagram, 1, entries);
-    for (unsigned level = 2; level <= diagram->levels; level++)
+    for (unsigned level = 2; level <= top; level++)
         id = vv_diagram_any(diagram, level, id);
     return id;
 }
@@ -158,7 +158,7 @@ static void copy_entries(const vv_diagram *diagram, const uint32_t *ends, uint32
 
 vivace_status vv_diagram_finish(vv_diagram *diagram, uint32_t root, vv_rule_tree *tree) {
     vv_context *context = diagram->nodes.context;
-    root = vv_diagram_overlay(diagram, root, unchanged(diagram));
+    root = vv_diagram_overlay(diagram, root, vv_diagram_unchanged(diagram, diagram->levels));
     VV_TRY(diagram->status);
     uint32_t *ends = vv_allocate(context, diagram->nodes.end, sizeof *ends);
     if (!ends)

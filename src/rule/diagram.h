@@ -32,6 +32,9 @@ uint32_t vv_diagram_node(vv_diagram *diagram, unsigned level, const uint32_t *en
 /* A node that ignores its cell. */
 uint32_t vv_diagram_any(vv_diagram *diagram, unsigned level, uint32_t entry);
 
+/* The node of a level under which every cell stays as it is. */
+uint32_t vv_diagram_unchanged(vv_diagram *diagram, unsigned top);
+
 /* The outcomes of `first` and, where it has none, those of `second`, on the same level. */
 uint32_t vv_diagram_overlay(vv_diagram *diagram, uint32_t first, uint32_t second);
 

@@ -84,10 +84,6 @@ static void append(vv_transitions *transitions, uint32_t id) {
     transitions->count++;
 }
 
-static void append_latest(vv_transitions *transitions) {
-    append(transitions, vv_trie_take(&transitions->latest, &transitions->diagram));
-}
-
 /* A node with `entry` for the states in the set. */
 static uint32_t guard(vv_diagram *diagram, unsigned level, const vv_state_set *set,
                       uint32_t entry) {
@@ -103,7 +99,7 @@ static void add_chain(vv_transitions *transitions, const vv_state_set *const *se
     vv_diagram *diagram = &transitions->diagram;
     if (vv_trie_add(&transitions->latest, diagram, sets, output))
         return;
-    append_latest(transitions);
+    append(transitions, vv_trie_take(&transitions->latest, diagram, false));
     uint32_t id = output + 1;
     for (unsigned level = C; level <= diagram->levels; level++)
         id = sets[level] ? guard(diagram, level, sets[level], id)
@@ -244,8 +240,7 @@ void vv_transitions_release(vv_transitions *transitions) {
 vivace_status vv_transitions_finish(vv_transitions *transitions, vv_rule_tree *tree) {
     if (transitions->sieve)
         return size_sieve(transitions, transitions->sieve->root);
-    append_latest(transitions);
-    uint32_t root = 0;
+    uint32_t root = vv_trie_take(&transitions->latest, &transitions->diagram, true);
     for (unsigned run = 0; run < VV_COUNT(transitions->runs); run++)
         if (transitions->count >> run & 1)
             root = vv_diagram_overlay(&transitions->diagram, transitions->runs[run], root);

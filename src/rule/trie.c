@@ -66,18 +66,24 @@ bool vv_trie_add(vv_trie *trie, vv_diagram *diagram, const vv_state_set *const *
     return true;
 }
 
-static uint32_t take_node(vv_trie *trie, vv_diagram *diagram, unsigned level, uint32_t node) {
+static uint32_t take_node(vv_trie *trie, vv_diagram *diagram, unsigned level, uint32_t node,
+                          const uint32_t *rest) {
     uint32_t *entries = trie->entries + node;
-    for (unsigned i = 0; i < diagram->states && level > 1; i++)
-        if (entries[i] != 0)
-            entries[i] = take_node(trie, diagram, level - 1, entries[i]);
+    for (unsigned i = 0; i < diagram->states; i++)
+        if (entries[i] != 0 && level > 1)
+            entries[i] = take_node(trie, diagram, level - 1, entries[i], rest);
+        else if (entries[i] == 0 && rest)
+            entries[i] = level > 1 ? rest[level - 1] : i + 1;
     return vv_diagram_node(diagram, level, entries);
 }
 
-uint32_t vv_trie_take(vv_trie *trie, vv_diagram *diagram) {
+uint32_t vv_trie_take(vv_trie *trie, vv_diagram *diagram, bool last) {
     if (trie->size == 0)
         return 0;
-    uint32_t id = take_node(trie, diagram, diagram->levels, 0);
+    uint32_t unchanged[MAX_LEVELS];
+    for (unsigned level = 1; last && level < diagram->levels; level++)
+        unchanged[level] = vv_diagram_unchanged(diagram, level);
+    uint32_t id = take_node(trie, diagram, diagram->levels, 0, last ? unchanged : NULL);
     trie->size = 0;
     return id;
 }

@@ -30,5 +30,6 @@ typedef struct vv_trie {
 bool vv_trie_add(vv_trie *trie, vv_diagram *diagram, const vv_state_set *const *sets,
                  unsigned output);
 
-/* Empties the trie into a node of the diagram. */
-uint32_t vv_trie_take(vv_trie *trie, vv_diagram *diagram);
+/* Empties the trie into a node of the diagram. If no transition follows, cells without an outcome
+ * stay as they are, which spares the diagram making each node twice. */
+uint32_t vv_trie_take(vv_trie *trie, vv_diagram *diagram, bool last);
