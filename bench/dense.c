@@ -45,9 +45,9 @@ static const struct level {
     double (*logic_rate)(void);
     int gates; /* for a cell of Life */
 } LEVELS[] = {
-    {"baseline", VIVACE_SIMD_BASELINE, logic_128, 19},
+    {"baseline", VIVACE_SIMD_BASELINE, logic_128, 17},
 #ifdef __x86_64__
-    {"AVX2", VIVACE_SIMD_AVX2, logic_256, 19},
+    {"AVX2", VIVACE_SIMD_AVX2, logic_256, 17},
     {"AVX-512", VIVACE_SIMD_AVX512, logic_512, 8},
 #endif
 };

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -40,17 +41,35 @@ def scratch(name: str) -> Path:
     return Path(SCRATCH.name) / name
 
 
+def run_once(command: list[str]) -> tuple[float, str]:
+    """The seconds and the output. `subprocess` would add a good part of a millisecond."""
+    program = shutil.which(command[0]) or command[0]
+    environment = dict(os.environb)
+    with open(os.memfd_create("output"), "w+b") as output, open(os.devnull, "wb") as errors:
+        streams = [
+            (os.POSIX_SPAWN_DUP2, output.fileno(), 1),
+            (os.POSIX_SPAWN_DUP2, errors.fileno(), 2),
+        ]
+        start = time.perf_counter()
+        _, status = os.waitpid(
+            os.posix_spawn(program, command, environment, file_actions=streams), 0
+        )
+        seconds = time.perf_counter() - start
+        if status != 0:
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+        output.seek(0)
+        return seconds, output.read().decode(errors="replace")
+
+
 def fastest(arguments: Iterable[object], timeout: float | None = None, budget: float = 1) -> Run:
     """The best of up to 9 runs: at least 2, and more while they fit in the budget of seconds."""
     command = [str(argument) for argument in arguments]
     times: list[float] = []
     while len(times) < 2 or (len(times) < 9 and sum(times) < budget):
-        start = time.perf_counter()
-        # With a timeout, waiting polls and would add up to a millisecond.
         limit = ["timeout", "--signal=KILL", str(timeout)] if timeout and not times else []
-        done = subprocess.run([*limit, *command], capture_output=True, check=True)
-        times.append(time.perf_counter() - start)
-    return Run(min(times), done.stdout.decode(errors="replace"), command)
+        seconds, output = run_once([*limit, *command])
+        times.append(seconds)
+    return Run(min(times), output, command)
 
 
 def vivace(*arguments: object, timeout: float | None = None, budget: float = 1) -> Run:
