@@ -182,6 +182,14 @@ static void gaps_cost_nothing_and_plaintext_refuses_them(void **state) {
                      VIVACE_TOO_LARGE);
 }
 
+static void gaps_earn_no_padding_in_an_engine(void **state) {
+    load(*state, "3o100000$100000b3o!");
+    assert_ok(*state, vivace_advance(*state, 2));
+    file saved = save(*state, "rle.gz");
+    assert_in_range(saved.size, 1, 200);
+    free(saved.data);
+}
+
 static void a_pattern_too_wide_to_read_back_needs_macrocell(void **state) {
     load(*state, "#Life 1.06\n1108251960717414231403 0\n1100591621717340603425 0\n"
                  "1180195620717411303426 0\n");
@@ -293,6 +301,7 @@ int main(void) {
         cmocka_unit_test(place_generation_and_comments_survive_every_format),
         cmocka_unit_test(far_patterns_of_any_rule_survive_every_format),
         cmocka_unit_test(gaps_cost_nothing_and_plaintext_refuses_them),
+        cmocka_unit_test(gaps_earn_no_padding_in_an_engine),
         cmocka_unit_test(a_pattern_too_wide_to_read_back_needs_macrocell),
         cmocka_unit_test(saving_does_not_disturb_a_run),
         cmocka_unit_test(a_gzip_cut_at_any_length_is_refused),

@@ -1,7 +1,6 @@
 #include "io/formats.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/memory.h"
 #include "io/apgcode.h"
@@ -214,21 +213,12 @@ static vivace_status refuse_rows(vv_context *context, const vv_writer *writer) {
                    writer->extension, VV_MAX_UNPACKED_BLOCKS);
 }
 
-/* The squares that a reader may find beyond its free ones. A shift can turn one into four. */
-static uint64_t unearned_squares(const vv_cells *cells, const vv_strips *strips, vv_rect bounds) {
-    double squares = vv_rect_area(vv_rect_grow(bounds, VV_ZONE)) / VV_ZONE / VV_ZONE;
-    if (!strips)
-        squares = VV_MIN(squares,
-                         (vv_cells_are_plain(cells) ? 1.0 : 4.0) * cells->blocks.directory.count);
-    return (uint64_t)VV_MAX(squares - floor((double)VV_FREE_BLOCKS / cells->blocks.planes), 0);
-}
-
 static vivace_status write_rows(vv_sink *sink, const vv_writer *writer, const vv_pattern *pattern,
                                 const vv_strips *strips) {
     vv_rows rows;
-    vivace_status status = vv_rows_open(&rows, &pattern->cells.blocks, strips);
-    if (status == VIVACE_OK && !vv_rect_is_empty(rows.bounds))
-        sink->unearned_squares = unearned_squares(&pattern->cells, strips, rows.bounds);
+    const vv_blocks *blocks = &pattern->cells.blocks;
+    sink->unearned_squares = -(int64_t)(VV_FREE_BLOCKS / blocks->planes);
+    vivace_status status = vv_rows_open(&rows, blocks, strips, &sink->unearned_squares);
     if (status == VIVACE_OK)
         status = is_narrow(rows.bounds) ? writer->write(sink, pattern, &rows)
                                         : refuse_rows(sink->context, writer);

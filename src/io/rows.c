@@ -38,8 +38,10 @@ static vivace_status sort_blocks(vv_rows *rows) {
     return rows->words ? VIVACE_OK : VIVACE_NO_MEMORY;
 }
 
-vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks, const vv_strips *strips) {
+vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks, const vv_strips *strips,
+                           int64_t *tally) {
     *rows = (vv_rows){.blocks = blocks, .strips = strips};
+    rows->tally = tally;
     rows->bounds = strips ? strips->bounds : vv_blocks_bounds(blocks);
     if (!strips)
         return sort_blocks(rows);
@@ -85,9 +87,13 @@ static void enter_band(vv_rows *rows) {
     uint64_t merged[VV_ZONE] = {0};
     for (size_t i = rows->band_start; i < rows->band_end; i++) {
         const uint64_t *block = vv_block(rows->blocks, rows->order[i]);
+        uint64_t any = 0;
         for (size_t plane = 0; plane < rows->blocks->planes; plane++)
-            for (size_t row = 0; row < VV_ZONE; row++)
+            for (size_t row = 0; row < VV_ZONE; row++) {
                 merged[row] |= block[plane * VV_ZONE + row];
+                any |= block[plane * VV_ZONE + row];
+            }
+        *rows->tally += any != 0;
     }
     for (size_t row = 0; row < VV_ZONE; row++)
         rows->rows_left |= (uint64_t)(merged[row] != 0) << row;

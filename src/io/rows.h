@@ -32,6 +32,7 @@ typedef struct vv_rows {
     uint32_t *order; /* ids, in reading order */
     size_t band_start, band_end;
     uint64_t rows_left; /* bit n: row n of the band has cells, and is still to come */
+    int64_t *tally;     /* gains a band's occupied blocks before its first row */
 
     const vv_strips *strips;
     vv_blocks strip;
@@ -39,7 +40,8 @@ typedef struct vv_rows {
 } vv_rows;
 
 /* With `strips`, the blocks are empty. Close it even after a failure. It must not move. */
-vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks, const vv_strips *strips);
+vivace_status vv_rows_open(vv_rows *rows, const vv_blocks *blocks, const vv_strips *strips,
+                           int64_t *tally);
 void vv_rows_close(vv_rows *rows);
 
 /* Moves to the next row that has a live cell; false after the last. */

@@ -61,8 +61,10 @@ static vivace_status compress_text(vv_sink *sink, vv_text text, int flush) {
 static vivace_status pad(vv_sink *sink) {
     static const uint8_t EMPTY_BLOCK[] = {0, 0, 0, 0xFF, 0xFF};
     uint64_t text = sink->gzip.total_in + (uint64_t)(sink->at - sink->buffer);
-    uint64_t pieces = text - VV_MIN(text, VV_FREE_PIECES);
-    uint64_t owed = VV_MAX(sink->unearned_squares, vv_divide_up(pieces, VV_PIECES_PER_BYTE));
+    uint64_t pieces = text + text / 32; /* the end of a line of RLE may count twice */
+    pieces -= VV_MIN(pieces, VV_FREE_PIECES);
+    uint64_t squares = (uint64_t)VV_MAX(sink->unearned_squares, 0);
+    uint64_t owed = VV_MAX(squares, vv_divide_up(pieces, VV_PIECES_PER_BYTE));
     if (sink->gzip.total_out + sink->padding >= owed)
         return VIVACE_OK;
     VV_TRY(compress_text(sink, (vv_text){0}, Z_SYNC_FLUSH));

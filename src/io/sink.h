@@ -26,7 +26,7 @@ typedef struct vv_sink {
     z_stream gzip;
     /* A reader refuses a small file with many squares or lines (caps.h). So a gzip file of ours is
      * padded where need be, and long runs are cut up if there are squares past the free ones. */
-    uint64_t unearned_squares;
+    int64_t unearned_squares; /* so far; negative while free ones are left */
     uint64_t padding;
 } vv_sink;
 

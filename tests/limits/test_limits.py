@@ -76,6 +76,15 @@ def test_our_own_regular_files_load(tmp_path, size, rule, name):
         assert gzip.decompress((tmp_path / name).read_bytes()).endswith((b"!\n", b"O\n"))
 
 
+def test_our_own_gzip_loads_when_every_byte_is_a_piece(tmp_path):
+    (tmp_path / "a.rle").write_text("9o2$" * 4000000 + "9o!")
+    saved = Job("run a.rle -n 0 -o a.rle.gz", "").run(PROGRAM, tmp_path)
+    assert saved.returncode == 0, saved.stderr
+    done = Job("run a.rle.gz -n 0 --json", "").run(PROGRAM, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["population"] == 9 * 4000001
+
+
 def test_a_gif_is_drawn(tmp_path):
     done = Job("render xq4_153 -o a.gif", "").run(PROGRAM, tmp_path)
     assert done.returncode == 0, done.stderr
