@@ -190,6 +190,15 @@ static void gaps_earn_no_padding_in_an_engine(void **state) {
     free(saved.data);
 }
 
+static void a_rule_file_may_be_named_like_a_placeholder(void **state) {
+    load(*state, "x = 0, y = 0, rule = Standard\n3o!\n@RULE Standard\n@TABLE\nn_states:2\n"
+                 "neighborhood:vonNeumann\nsymmetries:none\n010001\n");
+    for (size_t i = 0; i < sizeof FORMATS / sizeof *FORMATS; i++) {
+        save_and_reopen(*state, FORMATS[i]);
+        assert_string_equal(vivace_rule(*state), "Standard");
+    }
+}
+
 static void a_pattern_too_wide_to_read_back_needs_macrocell(void **state) {
     load(*state, "#Life 1.06\n1108251960717414231403 0\n1100591621717340603425 0\n"
                  "1180195620717411303426 0\n");
@@ -302,6 +311,7 @@ int main(void) {
         cmocka_unit_test(far_patterns_of_any_rule_survive_every_format),
         cmocka_unit_test(gaps_cost_nothing_and_plaintext_refuses_them),
         cmocka_unit_test(gaps_earn_no_padding_in_an_engine),
+        cmocka_unit_test(a_rule_file_may_be_named_like_a_placeholder),
         cmocka_unit_test(a_pattern_too_wide_to_read_back_needs_macrocell),
         cmocka_unit_test(saving_does_not_disturb_a_run),
         cmocka_unit_test(a_gzip_cut_at_any_length_is_refused),

@@ -87,7 +87,7 @@ static vivace_status read_possible_rule(vv_reader *reader, vv_text text, bool la
                       (rule.family != VV_TREE || (labelled && one_word) ||
                        vv_rule_file_built_in(vv_rule_name(&rule)));
     }
-    for (size_t i = 0; i < VV_COUNT(NO_RULES); i++)
+    for (size_t i = 0; i < VV_COUNT(NO_RULES) && reader->rule_file.size == 0; i++)
         *understood &= !vv_text_is(text, NO_RULES[i]);
     return *understood ? vv_reader_set_rule(reader, text) : VIVACE_OK;
 }

@@ -176,9 +176,9 @@ vivace_status vv_write_plaintext(vv_sink *sink, const vv_pattern *pattern, vv_ro
     vv_rect_to_box(rows->bounds, &box);
     vv_cells_to_world(&pattern->cells, &box);
     vv_write_comments(sink, "!", pattern);
+    vv_write_rule_file(sink, "!@ ", &pattern->rule); /* first, so its name is no placeholder */
     vv_write_rule(sink, "!Rule: ", pattern);
     vv_write_place(sink, "!", pattern, &box);
-    vv_write_rule_file(sink, "!@ ", &pattern->rule);
     if (vv_rect_is_empty(rows->bounds))
         vv_sink_put(sink, ".\n");
     for (vv_wide y = rows->bounds.top; vv_rows_next(rows); y++) {
