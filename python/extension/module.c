@@ -13,6 +13,8 @@ FUNCTION(configure) {
     Py_ssize_t path_size = 0;
     PARSE("O&sO&O&iz#", as_handle, &self, &options.engine, as_unsigned, &options.threads, as_uint64,
           &memory, &options.simd, &options.rules_dir, &path_size);
+    if (options.rules_dir && strlen(options.rules_dir) != (size_t)path_size)
+        return PyErr_Format(PyExc_ValueError, "rules_dir has a null byte");
     options.memory = memory;
     options.progress = call_check_signals;
     options.user = self;

@@ -43,9 +43,10 @@ static void insert(vv_trie *trie, unsigned states, const choices *levels, unsign
 bool vv_trie_add(vv_trie *trie, vv_diagram *diagram, const vv_state_set *const *sets,
                  unsigned output) {
     choices levels[MAX_LEVELS + 1];
+    unsigned top = VV_MAX(diagram->levels, 1);
     double growth = 0;
     double whole = 0;
-    for (unsigned level = 1; level <= diagram->levels; level++) {
+    for (unsigned level = 1; level <= top; level++) {
         list_states(sets[level], diagram->states, &levels[level]);
         growth = growth * levels[level].count + diagram->states;
         whole = (whole + 1) * diagram->states;
@@ -62,7 +63,7 @@ bool vv_trie_add(vv_trie *trie, vv_diagram *diagram, const vv_state_set *const *
     trie->total_growth += growth;
     if (trie->size == 0)
         add_node(trie, diagram->states);
-    insert(trie, diagram->states, levels, diagram->levels, 0, output);
+    insert(trie, diagram->states, levels, top, 0, output);
     return true;
 }
 

@@ -140,3 +140,5 @@ def test_a_folder_of_rule_files(tmp_path):
     table = "n_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2\n"
     (tmp_path / "Ageing.table").write_text(table)
     assert vivace.parse("o!", "Ageing", rules_dir=tmp_path).advanced()[0, 0] == 2
+    with pytest.raises(ValueError, match="null byte"):
+        vivace.Universe(rules_dir=f"{tmp_path}\0x")
