@@ -318,6 +318,9 @@ static void ships_and_oscillators_reach_any_generation(void **state) {
         assert_string_equal(vivace_engine(both[0]), "range");
         assert_ok(both[0], vivace_set_rule(both[0], "B3/S23"));
         assert_same_pattern(both[0], both[1]);
+        for (int j = 0; j < 2; j++) /* on HashLife, whose tree is built from the cells' origin */
+            assert_ok(both[j], advance_by(both[j], "2^40"));
+        assert_same_pattern(both[0], both[1]);
         vivace_destroy(both[0]);
         vivace_destroy(both[1]);
     }

@@ -1,8 +1,9 @@
 /* Cells at any distance, in one of two forms: a tree if `tree.store` is set, and otherwise blocks.
  *
  * The cell at (x, y) in `blocks` is at (origin_x + x, origin_y + y) in the world. The origin is a
- * multiple of the zone size. It is (0, 0) for a tree, on a bounded grid, and wherever the world
- * coordinates are within VV_REACH. Engines load and export this type, and work in its coordinates.
+ * multiple of the zone size. It is (0, 0) for a tree and on a bounded grid; otherwise it may be
+ * anywhere, as `auto` moves it to skip a ship's periods. Engines load and export this type, and
+ * work in its coordinates.
  */
 #pragma once
 

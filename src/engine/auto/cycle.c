@@ -78,6 +78,13 @@ static bool read_cells(vv_engine *engine, vv_blocks *cells, vv_key *corner) {
     return status == VIVACE_OK;
 }
 
+/* The cells' origin can move only by whole zones, which may take several periods. */
+static void keep_period(vv_cycle *cycle, uint64_t period, vv_key travel) {
+    int64_t times = VV_ZONE >> __builtin_ctzll((uint64_t)(travel.x | travel.y | VV_ZONE));
+    cycle->period = period * (uint64_t)times;
+    cycle->travel = (vv_key){travel.x * times, travel.y * times};
+}
+
 void vv_cycle_look(vv_cycle *cycle, vv_engine *engine) {
     vv_blocks now = vv_blocks_empty(engine->context, engine->rule.states);
     vv_key corner = {0};
@@ -86,10 +93,10 @@ void vv_cycle_look(vv_cycle *cycle, vv_engine *engine) {
     cycle->corner = corner;
     if (!read || cycle->suspected || !take_fingerprint(cycle, &now)) {
         bool proven = read && cycle->suspected && vv_blocks_equal(&cycle->before, &now);
-        uint64_t period = proven ? cycle->suspected : 0;
+        uint64_t period = cycle->suspected;
         vv_cycle_release(cycle);
-        cycle->period = period;
-        cycle->travel = (vv_key){corner.x - earlier.x, corner.y - earlier.y};
+        if (proven)
+            keep_period(cycle, period, (vv_key){corner.x - earlier.x, corner.y - earlier.y});
     }
     vv_blocks_release(&now);
 }

@@ -17,7 +17,7 @@ typedef struct vv_cycle {
     uint64_t suspected; /* the period that `before` is kept to test, or 0 */
     uint64_t period;    /* proven, and even; or 0 */
     vv_key corner;      /* where `before` was */
-    vv_key travel;      /* in a period */
+    vv_key travel;      /* in a period: whole zones */
     double gap;         /* the generations that repay a fingerprint; 0 to take no more */
 } vv_cycle;
 
