@@ -86,7 +86,40 @@ static void ships_meet_debris_edits_and_each_other(void **state) {
     assert_in_range(flights, cases, 6 * cases);
 }
 
+static void add_northwest_glider(vivace_universe *both[2], int64_t x, int64_t y) {
+    static const uint8_t CELLS[] = {1, 1, 1, 1, 0, 0, 0, 1, 0};
+    for (int u = 0; u < 2; u++)
+        assert_ok(both[u], vivace_set_cells(both[u], (vivace_rect){x, y, 3, 3}, CELLS, 3));
+}
+
+/* Two gliders enter far corners of the tile that a third is flying over, and are searched at once.
+ */
+static void no_ship_takes_off_around_another(void **state) {
+    (void)state;
+    for (int64_t start = 0; start < VV_CORE; start++) {
+        vivace_universe *both[2] = {universe_with("tiles", vivace_defaults().simd, 1),
+                                    universe_with("hash", vivace_defaults().simd, 1)};
+        add_northwest_glider(both, start, start);
+        for (int u = 0; u < 2; u++)
+            assert_ok(both[u], vivace_advance(both[u], 2000));
+        vv_fleet *fleet = &((vv_tiles *)both[0]->driver.engine)->fleet;
+        size_t flying = fleet->count;
+        assert_int_not_equal(flying, 0);
+        fleet->count = 0; /* as if the two had just landed, which an edit would make all do */
+        add_northwest_glider(both, start - 500 + 16, start - 500 - 3);
+        add_northwest_glider(both, start - 500 - 3, start - 500 + 16);
+        fleet->count = flying;
+        fleet->wait = -1e9;
+        for (int u = 0; u < 2; u++)
+            assert_ok(both[u], vivace_advance(both[u], 400));
+        assert_agree(both);
+        vivace_destroy(both[0]);
+        vivace_destroy(both[1]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(ships_meet_debris_edits_and_each_other)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(ships_meet_debris_edits_and_each_other),
+                                       cmocka_unit_test(no_ship_takes_off_around_another)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

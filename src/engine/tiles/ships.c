@@ -200,13 +200,17 @@ static bool find_ship(const vv_tiles *tiles, uint32_t id, vv_ship *ship) {
     return false;
 }
 
+/* At one velocity only their boxes matter, as reading or landing a ship overwrites all of its own.
+ */
 static bool would_collide(const vv_fleet *fleet, const vv_ship *ship) {
+    vv_rect own = vv_ship_box(fleet, ship);
     vv_rect reach = reach_of(fleet, ship);
     for (size_t i = 0; i < fleet->count; i++) {
         const vv_ship *other = &fleet->ships[i];
         int dx = ship->dx - other->dx;
         int dy = ship->dy - other->dy;
-        if ((dx || dy) && meeting(reach, dx, dy, vv_ship_box(fleet, other)) != NEVER)
+        vv_rect box = vv_ship_box(fleet, other);
+        if (dx || dy ? meeting(reach, dx, dy, box) != NEVER : overlap(own, box))
             return true;
     }
     return false;
