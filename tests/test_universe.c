@@ -215,6 +215,41 @@ static void a_repeating_grid_may_have_any_period(void **state) {
     }
 }
 
+/* HashLife gets no trial until then, so a vast run would never end. */
+static void a_soup_stops_cooling_after_a_vast_run(void **state) {
+    (void)state;
+    vivace_universe *universe = vivace_create();
+    vv_auto *chooser = &universe->driver.chooser;
+    chooser->generations = 0x1p40; /* as if HashLife had run them */
+    while (chooser->cooling_from.generations == 0) {
+        assert_ok(universe, vivace_randomize(universe, (vivace_rect){0, 0, 400, 400}, 0.4, 1));
+        assert_ok(universe, vivace_advance(universe, 8));
+    }
+    assert_true(chooser->cooling);
+    for (int call = 0; call < 10000 && chooser->cooling; call++)
+        assert_ok(universe, vivace_advance(universe, 100));
+    assert_false(chooser->cooling);
+    vivace_destroy(universe);
+}
+
+static void an_edit_after_a_cancelled_move_ends_the_period(void **state) {
+    (void)state;
+    vivace_universe *universe = vivace_create();
+    vv_driver *driver = &universe->driver;
+    assert_ok(universe, vivace_load_memory(universe, GLIDER, strlen(GLIDER), "B3/S23:T67,11"));
+    assert_ok(universe, advance_by(universe, "2^200"));
+    driver->next = &vv_dense_engine;
+    assert_ok(universe, vv_driver_prepare(driver, 1));
+    assert_int_not_equal(driver->chooser.cycle.period, 0);
+    driver->next = &vv_tiles_engine; /* which looks for a cancel even in so short a load */
+    vivace_cancel(universe);
+    assert_int_equal(vv_driver_prepare(driver, 1), VIVACE_CANCELLED);
+    assert_null(driver->engine);
+    assert_ok(universe, vivace_randomize(universe, (vivace_rect){0, 0, 5, 5}, 0.4, 1));
+    assert_int_equal(driver->chooser.cycle.period, 0);
+    vivace_destroy(universe);
+}
+
 static void an_empty_soup_clears_any_area(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT(ENGINES); i++) {
@@ -303,6 +338,8 @@ int main(void) {
         cmocka_unit_test(progress_can_cancel_at_the_generation_it_shows),
         cmocka_unit_test(wrong_calls_change_nothing),
         cmocka_unit_test(a_repeating_grid_may_have_any_period),
+        cmocka_unit_test(a_soup_stops_cooling_after_a_vast_run),
+        cmocka_unit_test(an_edit_after_a_cancelled_move_ends_the_period),
         cmocka_unit_test(an_empty_soup_clears_any_area),
         cmocka_unit_test(loading_an_engine_can_be_cancelled),
         cmocka_unit_test(auto_moves_to_dense_with_little_to_spare),

@@ -36,8 +36,8 @@ vivace_status vv_driver_read(vv_driver *driver, vv_rect rect, vv_blocks *blocks)
 
 vivace_status vv_driver_write(vv_driver *driver, vv_rect rect, vv_blocks *blocks) {
     vv_engine *engine = driver->engine;
+    vv_cycle_release(&driver->chooser.cycle); /* a cancelled move leaves one without an engine */
     if (engine) {
-        vv_cycle_release(&driver->chooser.cycle);
         if (!vv_rect_holds(driver->chooser.surveyed, rect))
             driver->next = NULL; /* it was chosen for a smaller pattern */
         vivace_status status = engine->type->write(engine, rect, blocks);

@@ -257,11 +257,12 @@ static void count_changes(vv_auto *self, vv_engine *engine, vv_survey *survey) {
 
 /* ---- While stepping ---- */
 
-/* Cooling is a fall in population or activity while the generation count doubles. */
+/* Cooling is a fall in population or activity while the stepped generations double. Those of
+ * HashLife do not count, as stepping might never match them. */
 static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *survey) {
     vivace_int count;
     struct vv_mark *from = &self->cooling_from;
-    if (self->generations < 2 * from->generations ||
+    if (self->stepped < 2 * from->generations ||
         engine->type->population(engine, &count) != VIVACE_OK)
         return;
     double population = vv_int_to_double(&count);
@@ -270,7 +271,7 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
     bool crowded = population > 45 * survey->tiles; /* as a young soup is, and few machines */
     self->boiling = large && crowded && survey->busy > survey->tiles / 2;
     self->cooling = large && (from->generations == 0 ? crowded : fallen);
-    *from = (struct vv_mark){self->seconds, self->generations, population, survey->busy};
+    *from = (struct vv_mark){self->seconds, self->stepped, population, survey->busy};
 }
 
 static bool deserves_trial(vv_auto *self, const vv_survey *survey, double to_move, double ahead) {
@@ -389,6 +390,7 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_
     bool hashing = engine->type == &vv_hash_engine;
     seconds = without_pauses(self, engine->type, seconds);
     self->generations = VV_MIN(self->generations + run->done, 1e200);
+    self->stepped += hashing ? 0 : run->done;
     self->seconds += seconds;
     if (hashing)
         self->debt = VV_MAX(self->debt + seconds - VV_MIN(run->done, 1e200) * self->pace, 0);

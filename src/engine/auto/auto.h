@@ -16,6 +16,7 @@
 
 typedef struct vv_auto {
     double generations; /* run since the cells were loaded */
+    double stepped;     /* of those, not by HashLife */
     double stride;      /* generations in the current call */
     double awake_until; /* the generation before which a fresh engine shows no pace to go by */
     unsigned failed;    /* a bit for each engine that could not take or keep these cells */
