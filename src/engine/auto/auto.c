@@ -23,7 +23,7 @@ static const double WARM_UP = 2800;
 static const double LIKELY_STEPS = 64;          /* a first call for fewer is rarely the last */
 static const double SECONDS_PER_CHANGE = 11e-9; /* for a counting engine to make and list it */
 static const double HOPELESS = 3600;            /* seconds still to go */
-static const double FIRST_CREDIT = 2; /* seconds at most, however long stepping would take */
+static const double FIRST_CREDIT = 2;           /* seconds, however long stepping would take */
 
 void vv_auto_reset(vv_auto *self) {
     vv_sample_release(&self->sample);
@@ -234,7 +234,9 @@ void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, dou
 static double credit_for(const vv_auto *self, double ahead) {
     double warm_up = ahead < 2 * WARM_UP || self->boiling ? 0 : self->pace * WARM_UP;
     double share = VV_MAX(TRIAL_SHARE * (self->seconds + self->pace * ahead), warm_up) - self->lost;
-    return VV_MIN(share, VV_MAX(FIRST_CREDIT, 2 * self->last_lost));
+    /* The cap grows with the run, or a huge pattern could never afford the move. */
+    double cap = VV_MAX(FIRST_CREDIT, TRIAL_SHARE * self->seconds);
+    return VV_MIN(share, VV_MAX(cap, 2 * self->last_lost));
 }
 
 /* One ant among a million cells suits the `list` engine, and no survey shows it. */
