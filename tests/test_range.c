@@ -268,6 +268,21 @@ static void rules_print_in_canonical_form(void **state) {
         }
 }
 
+static void state_weights_that_look_like_runs_are_read_back(void **state) {
+    static const char *const RULES[] = {"R1,C3,S3,B,NW111011119,01b", "R1,C3,S3,B,NW111011119,00b",
+                                        "R1,C2,S3,B3,NW111011111,0b:T9,9"};
+    static const char *const FORMATS[] = {"rle", "mc"};
+    for (size_t i = 0; i < 2 * COUNT(RULES); i++) {
+        char *saved = NULL;
+        size_t size = 0;
+        assert_ok(*state, vivace_set_rule(*state, RULES[i / 2]));
+        assert_ok(*state, vivace_save_memory(*state, FORMATS[i % 2], &saved, &size));
+        assert_ok(*state, vivace_load_memory(*state, saved, size, NULL));
+        assert_string_equal(vivace_rule(*state), RULES[i / 2]);
+        free(saved);
+    }
+}
+
 static void mistakes_are_named(void **state) {
     static const char *const ROWS[][2] = {
         {"R0,C2,S1,B1", "from 1 to 500"},
@@ -342,6 +357,7 @@ int main(void) {
         cmocka_unit_test(ships_and_oscillators_reach_any_generation),
         cmocka_unit_test(only_curves_cost_more_at_a_longer_range),
         WITH_UNIVERSE(rules_print_in_canonical_form),
+        WITH_UNIVERSE(state_weights_that_look_like_runs_are_read_back),
         WITH_UNIVERSE(mistakes_are_named),
     };
     only_threads_under_tsan();

@@ -70,19 +70,29 @@ static void skip_separators(vv_text *text) {
     while (!vv_text_is_empty(vv_text_take_any(text, ",;")));
 }
 
+/* The state weights that follow a range rule's NW field, as in "NW111011111,01b", look like runs.
+ */
+static bool has_state_weights(vv_text field, vv_text after) {
+    if (!vv_text_take(&field, "NW") || vv_text_first((vv_text){field.end, after.end}) != ',')
+        return false;
+    vv_text digits = vv_text_take_any(&after, "0123456789abcdefABCDEF");
+    return !vv_text_is_empty(digits) && (vv_text_is_empty(after) || vv_is_blank(*after.at));
+}
+
 /* A value may hold blanks and commas, as in "Day & Night:T8, 6". It lasts to the next field, or
  * to runs on the same line. */
 static vv_text take_value(vv_text *line) {
     vv_text value = {line->at, line->at};
     if (vv_text_first(*line) == ',')
         return value;
+    vv_text field;
     do {
-        vv_text_take_until(line, " \t,;\xC2");
+        field = vv_text_take_until(line, " \t,;\xC2");
         value.end = line->at;
         skip_separators(line);
         if (line->at == value.end && !vv_text_is_empty(*line))
             value.end = ++line->at;
-    } while (!vv_text_is_empty(*line) && !ends_value(*line));
+    } while (!vv_text_is_empty(*line) && (has_state_weights(field, *line) || !ends_value(*line)));
     return value;
 }
 
