@@ -123,12 +123,14 @@ static vv_forecast weigh_device(const vv_auto *self, vv_forecast cost) {
     return cost;
 }
 
-/* Few engines know how many cells change. An old count holds while that many tiles are busy. */
+/* Few engines know how many cells change. An old count grows with the pattern, but for an ant's. */
 static vv_forecast forecast_of(const vv_auto *self, const vv_engine_type *type,
                                const vv_context *context, const vv_rule *rule, vv_survey survey) {
     double most = VV_MAX(survey.busy - 1, 0) * 200 + FEW_CHANGES;
+    double growth =
+        self->changes > FEW_CHANGES ? (survey.tiles + 1) / (self->counted_tiles + 1) : 1;
     if (survey.changes == 0)
-        survey.changes = self->changes > 0 ? VV_MIN(self->changes, most) : most;
+        survey.changes = self->changes > 0 ? VV_MIN(self->changes * growth, most) : most;
     return type->forecast(context, rule, &survey);
 }
 
@@ -253,6 +255,7 @@ static void count_changes(vv_auto *self, vv_engine *engine, vv_survey *survey) {
         if (self->changes == 0 && survey->changes <= FEW_CHANGES)
             self->credit = 0; /* it rested on a guess */
         self->changes = survey->changes;
+        self->counted_tiles = survey->tiles;
         self->counted_at = self->seconds;
     }
 }
@@ -271,13 +274,15 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
     bool large = survey->tiles > SMALL_TILES;
     bool fallen = population < 0.96 * from->population || survey->busy < 0.85 * from->busy;
     bool crowded = population > 45 * survey->tiles; /* as a young soup is, and few machines */
-    self->boiling = large && crowded && survey->busy > survey->tiles / 2;
-    self->cooling = large && (from->generations == 0 ? crowded : fallen);
+    bool busy = survey->busy > survey->tiles / 2;
+    bool young = crowded || (busy && population > 25 * survey->tiles);
+    self->boiling = large && crowded && busy;
+    self->cooling = large && (from->generations == 0 ? young : fallen);
     *from = (struct vv_mark){self->seconds, self->stepped, population, survey->busy};
 }
 
 static bool deserves_trial(vv_auto *self, const vv_survey *survey, double to_move, double ahead) {
-    double round_trip = 2 * to_move + 100e-6 + survey->tiles * 300e-9;
+    double round_trip = 2 * to_move + 250e-6 + survey->tiles * 300e-9;
     self->credit = credit_for(self, ahead);
     return !self->cooling && self->credit >= VV_MAX(2 * round_trip, 2 * self->last_lost) &&
            self->seconds - self->last_trial_ended >= 4 * self->last_lost;
@@ -306,8 +311,10 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
                  VV_MAX(self->generations - self->reviewed.generations, 1);
     self->pace_tiles = survey.tiles;
     self->surveyed = survey.bounds;
-    if (survey.changes > 0)
+    if (survey.changes > 0) {
         self->changes = survey.changes;
+        self->counted_tiles = survey.tiles;
+    }
     vv_forecast expected = forecast_of(self, engine->type, context, &engine->rule, survey);
     if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
         self->slowness = self->pace / expected.per_generation;

@@ -31,15 +31,16 @@ typedef struct vv_auto {
     bool cooling;
     bool boiling; /* crowded and busy all over, as a built pattern seldom is */
 
-    double pace;         /* seconds for a generation of stepping; 0 if unknown */
-    double pace_tiles;   /* in the pattern that had that pace */
-    double changes;      /* cells in a generation, when last counted; 0 if never */
-    double counted_at;   /* on a copy */
-    double count_at;     /* when a first count becomes affordable; 0 if none is waiting */
-    double slowness;     /* of the CPU's engines against their forecasts */
-    double debt, credit; /* of HashLife's current trial */
-    double lost;         /* in all its trials */
-    uint64_t trial_due;  /* generations until one that has been decided on begins */
+    double pace;          /* seconds for a generation of stepping; 0 if unknown */
+    double pace_tiles;    /* in the pattern that had that pace */
+    double changes;       /* cells in a generation, when last counted; 0 if never */
+    double counted_tiles; /* in the pattern then */
+    double counted_at;    /* on a copy */
+    double count_at;      /* when a first count becomes affordable; 0 if none is waiting */
+    double slowness;      /* of the CPU's engines against their forecasts */
+    double debt, credit;  /* of HashLife's current trial */
+    double lost;          /* in all its trials */
+    uint64_t trial_due;   /* generations until one that has been decided on begins */
     double last_lost, last_trial_ended;
 
     /* What a caller who asks for births and deaths pays on an engine that has no list of them. */

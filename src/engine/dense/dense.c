@@ -165,9 +165,12 @@ static vv_forecast forecast(const vv_context *context, const vv_rule *rule,
     double vectors = ((double)sweep->columns + 2.5) * (double)(sweep->rows + sweep->depth + 1);
     double bits = vectors * (double)sweep->band_count * field.kernels->lanes * 64 *
                   vv_planes_for(rule->states);
-    return (vv_forecast){.per_generation = 10e-9 + vectors * field.vector_seconds,
-                         .to_move = 3e-6 + bits * 70e-12,
-                         .bytes = bits / 4};
+    double seconds = vectors * field.vector_seconds;
+    /* A small frame that keeps moving leaves its threads little time to gain. */
+    if (sweep->band_count > 1 && rule->grid.topology == VV_OPEN)
+        seconds += VV_MIN(seconds, 4e-6);
+    return (vv_forecast){
+        .per_generation = 10e-9 + seconds, .to_move = 3e-6 + bits * 70e-12, .bytes = bits / 4};
 }
 
 const vv_engine_type vv_dense_engine = {

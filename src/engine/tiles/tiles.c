@@ -7,7 +7,7 @@
 
 enum { TASKS_PER_WORKER = 8 };
 
-static const double SECONDS_PER_WORKER = 10e-6; /* less does not repay handing it to another core */
+static const double SECONDS_PER_WORKER = 25e-6; /* less does not repay handing it to another core */
 
 /* A visit's generations, and what it costs besides. */
 static double visit_seconds(const vv_kernels *kernels, const vv_rule *rule, double generations) {
