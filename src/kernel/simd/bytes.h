@@ -22,6 +22,16 @@ typedef struct vv_table64 {
     const uint8_t *entries;
 } vv_table64;
 
+#if VV_X86_BYTES >= 32
+VV_INLINE vv_word vv_repeat_16(__m128i bytes) {
+#if VV_X86_BYTES == 64
+    return (vv_word)_mm512_broadcast_i32x4(bytes);
+#else
+    return (vv_word)_mm256_broadcastsi128_si256(bytes);
+#endif
+}
+#endif
+
 VV_INLINE vv_table64 vv_table64_of(const uint8_t entries[64]) {
     vv_table64 table = {.entries = entries};
 #if VV_X86_BYTES >= 32
@@ -30,11 +40,7 @@ VV_INLINE vv_table64 vv_table64_of(const uint8_t entries[64]) {
         __m128i quarter = quarters[i];
         if (i > 0)
             quarter ^= quarters[i - 1];
-#if VV_X86_BYTES == 64
-        table.quarters[i] = (vv_word)_mm512_broadcast_i32x4(quarter);
-#else
-        table.quarters[i] = (vv_word)_mm256_broadcastsi128_si256(quarter);
-#endif
+        table.quarters[i] = vv_repeat_16(quarter);
     }
 #endif
     return table;
@@ -137,12 +143,10 @@ VV_INLINE vv_word vv_look_up_piece(bool wide_shuffles, const uint8_t *entries, v
 #if VV_X86_BYTES == 64
     if (wide_shuffles)
         return vv_shuffle_64(vv_load(entries), index);
-    return (vv_word)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(*(const __m128i *)entries),
-                                        (__m512i)(index & 15 * VV_LOW_BITS));
-#elif VV_X86_BYTES == 32
+#endif
+#if VV_X86_BYTES >= 32
     (void)wide_shuffles;
-    return (vv_word)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(*(const __m128i *)entries),
-                                        (__m256i)(index & 15 * VV_LOW_BITS));
+    return vv_shuffle_16(vv_repeat_16(*(const __m128i *)entries), (vv_bytes)index & 15);
 #else
     return vv_look_up(wide_shuffles, &(vv_table64){.entries = entries}, index & 63 * VV_LOW_BITS);
 #endif
