@@ -16,6 +16,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-fno-math-errno -fno-trapping-math) # sqrt and floor need no call then
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${VIVACE_WERROR}>:-Werror>)
 if(VIVACE_SANITIZE)
   add_compile_options(-g1 -O1 -fsanitize=${VIVACE_SANITIZE} -fno-sanitize-recover=all)

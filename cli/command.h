@@ -75,7 +75,6 @@ typedef struct command {
 } command;
 
 extern const command RUN_COMMAND, SOUP_COMMAND, IDENTIFY_COMMAND, SETTLE_COMMAND, CENSUS_COMMAND;
-extern const command RENDER_COMMAND, VIEW_COMMAND;
 
 /* Prints the reason on standard error, and returns `status`. */
 exit_status complain(exit_status status, const char *format, ...)

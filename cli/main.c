@@ -1,14 +1,17 @@
 /* The vivace program. */
 #include <stddef.h>
 
+#include "companions.h"
 #include "dispatch.h"
+#include "heap.h"
 
 static const command *const COMMANDS[] = {
-    &RUN_COMMAND,    &SOUP_COMMAND,   &IDENTIFY_COMMAND, &SETTLE_COMMAND,
-    &CENSUS_COMMAND, &RENDER_COMMAND, &VIEW_COMMAND,     NULL};
+    &RUN_COMMAND,    &SOUP_COMMAND,     &IDENTIFY_COMMAND, &SETTLE_COMMAND,
+    &CENSUS_COMMAND, &RENDER_COMPANION, &VIEW_COMPANION,   NULL};
 
 int main(int argc, const char **argv) {
     static const program VIVACE = {
         "vivace", "runs the Game of Life and its relatives, exactly and fast", COMMANDS};
+    heap_prepare();
     return (int)dispatch(&VIVACE, argc - 1, argv + 1);
 }

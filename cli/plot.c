@@ -1,6 +1,5 @@
 #include "plot.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -28,11 +27,12 @@ void plot_start(plot *p, const vivace_int *first, const vivace_int *last, vivace
     p->first = *first;
     vivace_int span;
     vivace_int_subtract(&span, last, first);
-    p->span = fmaxl(roughly(&span), 1);
+    p->span = span.size ? roughly(&span) : 1;
     if (step->size != 0)
         return;
     vivace_int_set(step, 1); /* a power of two suits HashLife */
-    vivace_int_shift(step, step, (int)fmaxl(ceill(log2l(p->span / PLOT_COLUMNS)), 0));
+    while (roughly(step) * PLOT_COLUMNS < p->span)
+        vivace_int_add(step, step, step);
 }
 
 exit_status plot_sample(plot *p, session *s) {
@@ -57,7 +57,9 @@ exit_status plot_sample(plot *p, session *s) {
 
 /* 1, 2 or 5 times a power of ten, that cuts the span into at most six parts. */
 static long double tick_for(long double span) {
-    long double power = powl(10, floorl(log10l(fmaxl(span / 6, 1))));
+    long double power = 1;
+    while (60 * power <= span)
+        power *= 10;
     long double parts = span / power;
     return power * (parts <= 6 ? 1 : parts <= 12 ? 2 : parts <= 30 ? 5 : 10);
 }
@@ -65,7 +67,7 @@ static long double tick_for(long double span) {
 static void print_label(FILE *to, double x, double y, const char *anchor, long double value) {
     (void)fprintf(to, "<text x='%.1f' y='%.1f' text-anchor='%s'>", x, y, anchor);
     if (value < 1e9L)
-        (void)fputs(group_digits((uint64_t)lroundl(value)).text, to);
+        (void)fputs(group_digits((uint64_t)value).text, to);
     else
         (void)fprintf(to, "%.4Lg", value);
     (void)fputs("</text>\n", to);
@@ -81,9 +83,11 @@ static void print_text(FILE *to, const char *text, size_t longest) {
 static long double print_axes(FILE *to, const plot *p) {
     long double most = 1;
     for (int i = 0; i <= PLOT_COLUMNS; i++)
-        most = fmaxl(most, p->columns[i].high.population);
+        if (most < p->columns[i].high.population)
+            most = p->columns[i].high.population;
     long double tick = tick_for(most);
-    int ticks = (int)ceill(most / tick);
+    int ticks = (int)(most / tick);
+    ticks += ticks * tick < most;
     for (int i = 0; i <= ticks; i++) {
         double y = BOTTOM - (double)(BOTTOM - TOP) * i / ticks;
         (void)fprintf(to, "<path d='M%d %.1fH%d' stroke='%s'/>\n", LEFT, y, RIGHT,

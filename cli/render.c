@@ -4,6 +4,8 @@
 #include <strings.h>
 
 #include "arguments.h"
+#include "companions.h"
+#include "dispatch.h"
 #include "session.h"
 
 typedef struct request {
@@ -148,11 +150,9 @@ static struct poptOption options[] = {
     POPT_TABLEEND,
 };
 
-const command RENDER_COMMAND = {
-    .name = "render",
-    .operand = "PATTERN",
-    .summary = "Draw a pattern as a PNG or an animated GIF",
-    .example = "vivace render glider.rle -o glider.gif",
-    .options = options,
-    .perform = render,
-};
+int main(int argc, const char **argv) {
+    static const command RENDER = {RENDER_COMMAND_TEXT, .options = options, .perform = render};
+    static const command *const COMMANDS[] = {&RENDER, NULL};
+    static const program RENDERER = {"vivace", "starts this program to draw a pattern", COMMANDS};
+    return (int)dispatch(&RENDERER, argc - 1, argv + 1);
+}

@@ -34,7 +34,7 @@ add_custom_target(installable
   COMMAND python3 -B ${packaging}/from_help.py $<TARGET_FILE:vivace> ${made} VERBATIM)
 add_dependencies(installable vivace libvivace_shared)
 
-install(TARGETS vivace)
+install(TARGETS vivace vivace-render)
 if(TARGET vivace-view)
   install(TARGETS vivace-view)
 endif()

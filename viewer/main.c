@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "arguments.h"
+#include "companions.h"
 #include "dispatch.h"
 #include "rescue.h"
 #include "server.h"
-#include "view.h"
 
 /* In a session of its own, so that Ctrl-C leaves the browser open. */
 static void open_browser(server *http, const sigset_t *usual_signals) {

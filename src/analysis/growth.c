@@ -61,17 +61,14 @@ bool vv_grows_linearly(vv_lab *lab, vv_series populations, vv_growth *growth) {
     return true;
 }
 
-double vv_growth_exponent(vv_series populations) {
+const char *vv_growth_class(vv_series populations) {
     double sums[2] = {1, 0};
     for (size_t t = 0; t < populations.count / 2 * 2; t++)
         sums[t >= populations.count / 2] += (double)populations.values[t];
-    return log2(1 + sums[1] / sums[0]);
-}
-
-const char *vv_growth_class(double exponent) {
-    return exponent < 1.15   ? "PATHOLOGICAL"
-           : exponent < 1.65 ? "zz_REPLICATOR"
-           : exponent < 2.1  ? "zz_LINEAR"
-           : exponent < 2.9  ? "zz_EXPLOSIVE"
-                             : "zz_QUADRATIC";
+    double factor = 1 + sums[1] / sums[0];
+    return factor < exp2(1.15)   ? "PATHOLOGICAL"
+           : factor < exp2(1.65) ? "zz_REPLICATOR"
+           : factor < exp2(2.1)  ? "zz_LINEAR"
+           : factor < exp2(2.9)  ? "zz_EXPLOSIVE"
+                                 : "zz_QUADRATIC";
 }

@@ -24,8 +24,6 @@ typedef struct vv_growth {
  * half, for at least four periods. */
 bool vv_grows_linearly(vv_lab *lab, vv_series populations, vv_growth *growth);
 
-/* The exponent of the cumulative population over the series' later half: 1 without growth. */
-double vv_growth_exponent(vv_series populations);
-
-/* zz_LINEAR and so on. */
-const char *vv_growth_class(double exponent);
+/* zz_LINEAR and so on, by the exponent of the cumulative population over the series' later half,
+ * which is 1 without growth. */
+const char *vv_growth_class(vv_series populations);

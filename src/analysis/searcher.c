@@ -90,7 +90,7 @@ static void count_unsettled(vv_searcher *searcher, const vv_outcome *outcome, ui
     for (size_t i = 0; i < growing.count; i++)
         vv_guide_count_code(guide, growing.codes[i], soup);
     if (growing.count == 0)
-        vv_guide_count_code(guide, vv_growth_class(vv_growth_exponent(outcome->populations)), soup);
+        vv_guide_count_code(guide, vv_growth_class(outcome->populations), soup);
     if (outcome->last.count == 0)
         return;
     vv_shape litter = outcome->generation > LITTER_GENERATION

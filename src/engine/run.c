@@ -63,8 +63,11 @@ unsigned vv_run_exponent(const vv_run *run) {
     vivace_int left;
     vv_run_left(run, &left);
     unsigned exponent = vv_int_lowest_bit(&left);
-    if (run->longest_step < INFINITY)
-        exponent = VV_MIN(exponent, (unsigned)ilogb(VV_MAX(run->longest_step, 1)));
+    if (run->longest_step < INFINITY) {
+        int bits = 0;
+        (void)frexp(VV_MAX(run->longest_step, 1), &bits);
+        exponent = VV_MIN(exponent, (unsigned)bits - 1);
+    }
     if (run->allowance == VV_UNLIMITED)
         return exponent;
     return VV_MIN(exponent, 63 - (unsigned)__builtin_clzll(run->allowance));

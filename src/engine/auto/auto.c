@@ -354,7 +354,8 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
     if (!best.type)
         return best;
     /* Much of what a pattern adds is debris, which stepping skips. */
-    double growth = pow((survey.tiles + 4) / (self->pace_tiles + 4), 2.0 / 3);
+    double root = sqrt((survey.tiles + 4) / (self->pace_tiles + 4));
+    double growth = root * sqrt(sqrt(root));
     bool measured = self->pace > 0 && best.type != &vv_list_engine;
     double pace = measured ? self->pace * growth : best.forecast.per_generation;
     /* A fall adds no debt: over HashLife's vast counts it could come to more than the whole run. */
