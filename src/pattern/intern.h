@@ -65,9 +65,8 @@ VV_INLINE unsigned vv_tag_count(uint64_t tags) {
 
 /* The top bit of each of the six bytes that equals the hash's tag. */
 VV_INLINE uint64_t vv_matching_tags(uint64_t tags, uint64_t hash) {
-    const uint64_t low = 0x7F7F7F7F7F7FU;
-    uint64_t difference = tags ^ vv_tag_of(hash) * 0x010101010101U;
-    return ~(((difference & low) + low) | difference) & 0x808080808080U;
+    typedef int8_t bytes __attribute__((vector_size(8)));
+    return (uint64_t)((bytes)tags == (bytes)(vv_tag_of(hash) * 0x010101010101U)) & 0x808080808080U;
 }
 
 /* The index that the key most likely has, or 0. Branch-free, for prefetching the item. */

@@ -13,8 +13,9 @@
 enum {
     TALL_LEVEL = 64, /* above this there are few nodes and many levels, so batches are small */
     TALL_BATCH = 4,
-    CLOCK_EVERY = 512, /* nodes solved */
-    LEAST_GIFT = 4,    /* nodes */
+    CLOCK_EVERY = 512,        /* nodes solved */
+    IDS_PER_NODE = 1 + 9 + 5, /* itself, nine futures, and their places in half as much */
+    LEAST_GIFT = 4,           /* nodes */
 };
 
 /* The high half of a future is twice one of these, plus the solver's `odd`. Every part of a step
@@ -30,8 +31,8 @@ static size_t batch_size(unsigned level) {
 }
 
 static size_t ids_below(unsigned level) {
-    return 10 * (VV_MIN(level, TALL_LEVEL + 1) * (size_t)(VV_BATCH - TALL_BATCH) +
-                 level * (size_t)TALL_BATCH);
+    return IDS_PER_NODE * (VV_MIN(level, TALL_LEVEL + 1) * (size_t)(VV_BATCH - TALL_BATCH) +
+                           level * (size_t)TALL_BATCH);
 }
 
 vivace_status vv_solver_reserve(vv_solver *solver, unsigned level) {
@@ -71,9 +72,9 @@ static uint64_t stamp_for(const vv_solver *solver, unsigned level) {
     return 2 * speed + solver->odd;
 }
 
-static void solve_all(vv_hand *h, unsigned level, uint32_t *ids, size_t count);
+static void solve_all(vv_hand *h, unsigned level, vv_futures *wanted);
 
-/* Leaves the futures of a batch at the start of `work`, which has room for nine ids a node. */
+/* Leaves the futures of a batch at the start of `work`, which has room for their vv_futures. */
 static void compute(vv_hand *h, unsigned level, const uint32_t *batch, size_t count,
                     uint32_t *work) {
     unsigned exponent = h->solver->exponent;
@@ -86,14 +87,15 @@ static void compute(vv_hand *h, unsigned level, const uint32_t *batch, size_t co
         vv_step_leaves(h, count, 1U << VV_MIN(exponent, level - 2), work);
         return;
     }
-    vv_cut_nine(h, batch, count, work);
-    solve_all(h, level - 1, work, 9 * count);
+    vv_futures wanted = {stamp_for(h->solver, level - 1), work, (uint16_t *)(work + 9 * count), 0};
+    vv_recall_nines(h, batch, count, &wanted);
+    solve_all(h, level - 1, &wanted);
     if (has_given_up(h))
         return;
     vv_group_fours(h, work, count);
     if (exponent >= level - 2) {
-        vv_join_all(h, 4 * count, work);
-        solve_all(h, level - 1, work, 4 * count);
+        vv_recall_all(h, 4 * count, &wanted);
+        solve_all(h, level - 1, &wanted);
         if (has_given_up(h))
             return;
     } else {
@@ -163,59 +165,49 @@ static void await_future(vv_hand *h, unsigned level, const uint64_t *future) {
     }
 }
 
-VV_INLINE bool is_unknown(uint32_t id, uint64_t future, uint64_t stamp) {
-    return (future >> 32 != stamp) & (future != PENDING) & (id != 0);
-}
-
-/* Claims the next batch among `*ids`, up to `end`, and returns its size. */
-static size_t claim_batch(vv_hand *h, unsigned level, const uint32_t **ids, const uint32_t *end) {
+/* Claims a batch among the unknown nodes from the `*done`th on, and returns its size. */
+static size_t claim_batch(vv_hand *h, unsigned level, const vv_futures *wanted, size_t *done) {
     vv_node *nodes = vv_node_at(h->store, 0);
     uint32_t *batch = h->stack + ids_below(level);
-    uint64_t stamp = stamp_for(h->solver, level);
+    const vv_futures all = *wanted;
     size_t most = batch_size(level);
     bool shared = h->solver->shared;
     size_t size = 0;
-    const uint32_t *next = *ids;
-    /* Which nodes are known is unpredictable, so they are sifted without a branch. */
-    while (next < end && size < most - most / 8) {
-        size_t sifted = size;
-        for (; next < end && sifted < most; next++) {
-            batch[sifted] = *next;
-            sifted +=
-                is_unknown(*next, __atomic_load_n(&nodes[*next].future, __ATOMIC_RELAXED), stamp);
-        }
-        for (size_t i = size; i < sifted; i++) {
-            uint64_t *future = &nodes[batch[i]].future;
-            uint64_t seen = __atomic_load_n(future, __ATOMIC_RELAXED);
-            bool unknown = is_unknown(batch[i], seen, stamp); /* it may be listed twice */
-            if (!shared)
-                *future = PENDING;
-            else if (unknown)
-                unknown = __atomic_compare_exchange_n(future, &seen, PENDING, false,
-                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-            batch[size] = batch[i];
-            size += unknown;
-        }
+    size_t next = *done;
+    for (; next < all.unknowns && size < most; next++) {
+        uint32_t id = all.ids[all.unknown[next]];
+        uint64_t *future = &nodes[id].future;
+        uint64_t seen = __atomic_load_n(future, __ATOMIC_RELAXED);
+        /* It may be listed twice, or have been solved since. That is unpredictable. */
+        bool unknown = (seen >> 32 != all.stamp) & (seen != PENDING);
+        if (!shared)
+            *future = seen | -(uint64_t)unknown;
+        else if (unknown)
+            unknown = __atomic_compare_exchange_n(future, &seen, PENDING, false, __ATOMIC_RELAXED,
+                                                  __ATOMIC_RELAXED);
+        batch[size] = id;
+        size += unknown;
     }
-    *ids = next;
+    *done = next;
     return size;
 }
 
-/* Replaces nodes of a level by their futures. */
-static void solve_all(vv_hand *h, unsigned level, uint32_t *ids, size_t count) {
-    for (const uint32_t *next = ids; next < ids + count && !has_given_up(h);) {
-        size_t size = claim_batch(h, level, &next, ids + count);
+/* Replaces the unknown nodes, which have this level, by their futures. */
+static void solve_all(vv_hand *h, unsigned level, vv_futures *wanted) {
+    for (size_t done = 0; done < wanted->unknowns && !has_given_up(h);) {
+        size_t size = claim_batch(h, level, wanted, &done);
         if (size > 0)
             solve_batch(h, level, size);
     }
     const vv_node *nodes = vv_node_at(h->store, 0);
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t *future = &nodes[ids[i]].future;
+    for (size_t i = 0; i < wanted->unknowns; i++) {
+        uint32_t *id = &wanted->ids[wanted->unknown[i]];
         uint64_t known = 0;
-        while ((known = __atomic_load_n(future, __ATOMIC_ACQUIRE)) == PENDING)
-            await_future(h, level, future);
-        ids[i] = (uint32_t)known;
+        while ((known = __atomic_load_n(&nodes[*id].future, __ATOMIC_ACQUIRE)) == PENDING)
+            await_future(h, level, &nodes[*id].future);
+        *id = (uint32_t)known;
     }
+    wanted->unknowns = 0;
 }
 
 typedef struct root_job {
@@ -232,7 +224,9 @@ static void work_on_root(void *job, size_t task, unsigned worker) {
         await_future(h, TALL_LEVEL, &root->future);
         return;
     }
-    solve_all(h, root->level, &root->node, 1);
+    solve_all(h, root->level,
+              &(vv_futures){stamp_for(root->solver, root->level), &root->node, (uint16_t[]){0},
+                            root->node != 0});
     __atomic_store_n(&root->future, 0, __ATOMIC_RELEASE);
 }
 

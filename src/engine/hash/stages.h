@@ -9,6 +9,12 @@ enum {
     VV_BATCH = 128, /* more hides no more latency, and spills from the cache */
 };
 
+typedef struct vv_lookup {
+    uint64_t hash;
+    uint32_t place; /* among the keys */
+    uint32_t guess; /* the index of the item that it most likely is, or 0 */
+} vv_lookup;
+
 /* What one thread works with. */
 typedef struct vv_hand {
     /* Another thread's way of passing it work: see solver.c. */
@@ -18,14 +24,21 @@ typedef struct vv_hand {
 
     alignas(64) vv_leaf leaves[4 * VV_BATCH];
     vv_quad quads[5 * VV_BATCH];
-    uint64_t hashes[5 * VV_BATCH];
-    uint32_t joined[5 * VV_BATCH];
+    vv_lookup lookups[5 * VV_BATCH];
     vv_solver *solver;
     vv_nodes *store;
-    uint32_t *stack; /* ten ids for each node of a batch, at every level */
+    uint32_t *stack; /* at every level, a batch and its vv_futures */
     vv_claim claims[2];
     size_t unclocked;
 } vv_hand;
+
+/* The futures of some nodes of one level. Nearly all are known, so only the others are listed. */
+typedef struct vv_futures {
+    uint64_t stamp; /* of a future that will do */
+    uint32_t *ids;
+    uint16_t *unknown; /* the places in `ids` that still hold the node itself */
+    size_t unknowns;
+} vv_futures;
 
 /* That of a node whose children are leaves. */
 static inline unsigned vv_base_level(const vv_hand *h) {
@@ -41,8 +54,12 @@ void vv_step_leaves(vv_hand *h, size_t count, unsigned generations, uint32_t *id
 /* The middles of `quads`, which have this level, with no time passing. */
 void vv_take_middles(vv_hand *h, unsigned level, size_t count, uint32_t *ids);
 
-/* The nine overlapping parts of each node, row by row. */
-void vv_cut_nine(vv_hand *h, const uint32_t *batch, size_t count, uint32_t *nine);
+/* The futures of `quads`. */
+void vv_recall_all(vv_hand *h, size_t count, vv_futures *wanted);
+
+/* The futures of the nine overlapping parts of each node, row by row: first the five between the
+ * corners, for all the nodes, and then the four corners. */
+void vv_recall_nines(vv_hand *h, const uint32_t *batch, size_t count, vv_futures *wanted);
 
 /* Fills `quads` with the four overlapping squares of each nine. */
-void vv_group_fours(vv_hand *h, const uint32_t *nine, size_t count);
+void vv_group_fours(vv_hand *h, const uint32_t *nines, size_t count);
