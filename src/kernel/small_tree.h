@@ -1,8 +1,8 @@
-/* A rule tree whose levels have at most 256 entries each, as one table of bytes a level. A vector
- * of cells then goes down a level with an addition and a few byte shuffles.
+/* A rule tree whose levels have at most 256 nodes each, as one table of bytes a level. A vector of
+ * cells then goes down a level with a little arithmetic and a byte shuffle for each piece of it.
  *
- * An entry is the index of the next node's first entry in the next level's table or, in the last,
- * the new state. The root is at 0. */
+ * An entry names a node of the next level: by the index of its first entry if that level is narrow,
+ * and otherwise by its number. In the last level it is the new state. The root is at 0. */
 #pragma once
 
 #include <math.h>
@@ -10,11 +10,15 @@
 
 #include "rule/tree.h"
 
-enum { VV_SMALL_LEVEL = 256 };
+enum {
+    VV_NARROW_LEVEL = 256, /* entries, so that a byte holds any index */
+    VV_LARGEST_LEVEL = 4096,
+    VV_SMALL_TREE = 6656,
+};
 
 typedef struct vv_small_tree {
-    alignas(64) uint8_t levels[9][VV_SMALL_LEVEL];
-    uint16_t sizes[9];
+    alignas(64) uint8_t entries[VV_SMALL_TREE];
+    uint16_t starts[9], sizes[9]; /* of the levels, which start at multiples of 64 */
     unsigned pieces[2]; /* of 16 and of 64 entries, in all levels; 0 if the tree is not small */
 } vv_small_tree;
 

@@ -151,3 +151,19 @@ VV_INLINE vv_word vv_look_up_piece(bool wide_shuffles, const uint8_t *entries, v
     return vv_look_up(wide_shuffles, &(vv_table64){.entries = entries}, index & 63 * VV_LOW_BITS);
 #endif
 }
+
+/* The same for the bytes whose `rank` is at least `least`; the others are those of `before`. */
+VV_INLINE vv_word vv_overwrite_from_piece(bool wide_shuffles, const uint8_t *entries, vv_word index,
+                                          vv_word rank, uint8_t least, vv_word before) {
+#if VV_X86_BYTES == 64
+    if (wide_shuffles) {
+        __mmask64 chosen = _mm512_cmpge_epu8_mask((__m512i)rank, _mm512_set1_epi8((char)least));
+        __asm__("vpermb %2, %1, %0%{%3%}"
+                : "+v"(before)
+                : "v"(index), "v"(vv_load(entries)), "Yk"(chosen));
+        return before;
+    }
+#endif
+    return vv_select((vv_word)((vv_bytes)rank >= least),
+                     vv_look_up_piece(wide_shuffles, entries, index), before);
+}

@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "kernel/kernels.h"
+#include "kernel/simd/descent.h"
 #include "kernel/simd/stack.h"
 
 enum { PAIRS = VV_WINDOW / 2, PAIR_VECTORS = VECTORS / 2 };
@@ -164,6 +165,72 @@ VV_INLINE void walk_squares(const vv_rule_tree *tree, unsigned neighbours, const
     }
 }
 
+/* Replaces `count` rows, from the second on, by their next states. Each lane holds a square. */
+VV_INLINE void shuffle_rows(bool wide, const vv_program *program, vv_word *rows, int count) {
+    vv_word columns[3][SIDE];
+    VV_UNROLLED for (int y = 0; y < count + 2; y++) {
+        columns[0][y] = rows[y] << 8;
+        columns[1][y] = rows[y];
+        columns[2][y] = rows[y] >> 8;
+    }
+    vv_word at[SIDE] = {0};
+    for (unsigned depth = 0; depth <= program->tree->neighbours; depth++) {
+        const uint8_t *cell = vv_cell_for_level(program, depth);
+        vv_descend(wide, program, depth, &columns[cell[1]][cell[0]], at, count);
+    }
+    VV_UNROLLED for (int y = 0; y < count; y++) {
+        rows[y + 1] = at[y];
+    }
+}
+
+VV_INLINE void shuffle_squares(bool wide, const vv_program *program, const vv_nodes *store,
+                               const vv_quad *squares, size_t count, unsigned generations,
+                               vv_leaf *middles) {
+    vv_word rows[SIDE] = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint8_t cells[SIDE][SIDE];
+        gather_bytes(store, squares[i], cells);
+        VV_UNROLLED for (int y = 0; y < SIDE; y++) {
+            memcpy((uint64_t *)&rows[y] + i, cells[y], SIDE);
+        }
+    }
+    if (generations == 2)
+        shuffle_rows(wide, program, rows, SIDE - 2);
+    shuffle_rows(wide, program, rows + 1, VV_BYTE_LEAF_SIDE);
+    for (size_t i = 0; i < count; i++) {
+        middles[i] = (vv_leaf){0};
+        VV_UNROLLED for (int y = 0; y < VV_BYTE_LEAF_SIDE; y++) {
+            memcpy(middles[i].states[y], (const uint8_t *)&rows[y + SIDE / 4] + SIDE * i + SIDE / 4,
+                   VV_BYTE_LEAF_SIDE);
+        }
+    }
+}
+
+/* Takes a vector of squares at a time, while enough are left for shuffles to pay. */
+static void advance_by_tree(const vv_program *program, const vv_nodes *store,
+                            const vv_quad *squares, size_t count, unsigned generations,
+                            vv_leaf *middles) {
+    const vv_rule_tree *tree = program->tree;
+    bool wide = VV_X86_BYTES == 64 && program->wide_shuffles;
+    double shuffling = vv_shuffling_seconds(&program->small, LANES_64, wide) + 15e-9;
+    double walking = (tree->neighbours + 1) * 6e-9;
+    for (size_t some; (double)(some = VV_MIN(count, LANES_64)) * walking > shuffling;
+         count -= some) {
+        if (wide)
+            shuffle_squares(true, program, store, squares, some, generations, middles);
+        else
+            shuffle_squares(false, program, store, squares, some, generations, middles);
+        squares += some;
+        middles += some;
+    }
+    if (tree->neighbours == VV_SIEVE)
+        walk_squares(tree, VV_SIEVE, store, squares, count, generations, middles);
+    else if (tree->neighbours == 4)
+        walk_squares(tree, 4, store, squares, count, generations, middles);
+    else
+        walk_squares(tree, 8, store, squares, count, generations, middles);
+}
+
 /* Each byte of a stack's row takes a square. */
 static void advance_planes(const vv_program *program, const vv_nodes *store, const vv_quad *squares,
                            size_t count, unsigned generations, vv_leaf *middles) {
@@ -198,7 +265,6 @@ static void advance_planes(const vv_program *program, const vv_nodes *store, con
 
 static void advance_bytes(const vv_program *program, const vv_nodes *store, const vv_quad *squares,
                           size_t count, unsigned generations, vv_leaf *middles) {
-    const vv_rule_tree *tree = program->tree;
     if (generations == 0) {
         for (size_t i = 0; i < count; i++) {
             uint8_t cells[SIDE][SIDE];
@@ -211,12 +277,8 @@ static void advance_bytes(const vv_program *program, const vv_nodes *store, cons
         for (size_t i = 0; i < count; i += VV_VECTOR_BYTES)
             advance_planes(program, store, squares + i, VV_MIN(count - i, VV_VECTOR_BYTES),
                            generations, middles + i);
-    } else if (tree->neighbours == VV_SIEVE) {
-        walk_squares(tree, VV_SIEVE, store, squares, count, generations, middles);
-    } else if (tree->neighbours == 4) {
-        walk_squares(tree, 4, store, squares, count, generations, middles);
     } else {
-        walk_squares(tree, 8, store, squares, count, generations, middles);
+        advance_by_tree(program, store, squares, count, generations, middles);
     }
 }
 

@@ -4,7 +4,7 @@
  *
  * A vector of cells becomes eight of bytes: bit b of its byte i is byte i of the b-th. */
 #include "base/bits.h"
-#include "kernel/simd/bytes.h"
+#include "kernel/simd/descent.h"
 #include "kernel/simd/lines.h"
 
 enum { STRETCH = 8, SPREAD = 8 * VV_VECTOR_BYTES };
@@ -73,35 +73,15 @@ VV_INLINE void walk(const vv_program *program, const stretch *s, const vv_lines 
     }
 }
 
-/* Takes eight vectors of bytes down one level of a small tree. */
-VV_INLINE void descend(bool wide, const uint8_t *table, unsigned size, const vv_word *cells,
-                       vv_word at[8]) {
-    vv_word index[8];
-    VV_UNROLLED for (int b = 0; b < 8; b++) {
-        index[b] = (vv_word)((vv_bytes)at[b] + (vv_bytes)cells[b]);
-        at[b] = vv_look_up_piece(wide, table, index[b]);
-    }
-    for (unsigned first = vv_piece_size(wide); first < size; first += vv_piece_size(wide)) {
-        VV_UNROLLED for (int b = 0; b < 8; b++) {
-            at[b] = vv_select((vv_word)((vv_bytes)index[b] >= (uint8_t)first),
-                              vv_look_up_piece(wide, table + first, index[b]), at[b]);
-        }
-    }
-}
-
 VV_INLINE void shuffle(bool wide, const vv_program *program, const stretch *s,
                        const vv_lines *lines, ptrdiff_t start, ptrdiff_t count) {
-    static const uint8_t ORDER[9][2] = {{0, 0}, {0, 2}, {2, 0}, {2, 2}, {0, 1},
-                                        {1, 0}, {1, 2}, {2, 1}, {1, 1}}; /* row and column */
-    const vv_small_tree *small = &program->small;
     unsigned neighbours = program->tree->neighbours;
     bool in_rows = program->lines_are == VV_ROWS;
     for (ptrdiff_t i = 0; i < count; i++) {
         vv_word at[8] = {0};
         for (unsigned depth = 0; depth <= neighbours; depth++) {
-            const uint8_t *cell = ORDER[8 - neighbours + depth];
-            descend(wide, small->levels[depth], small->sizes[depth],
-                    s->states[cell[!in_rows]][i + cell[in_rows]], at);
+            const uint8_t *cell = vv_cell_for_level(program, depth);
+            vv_descend(wide, program, depth, s->states[cell[!in_rows]][i + cell[in_rows]], at, 8);
         }
         pack(at, program->planes, lines->next + start + i, lines->next_stride);
     }
