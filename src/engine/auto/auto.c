@@ -12,6 +12,8 @@ static const double SMALL_TILES = 100; /* such patterns swing too much to judge,
 static const double ENDLESS = 1 << 26; /* generations */
 static const double LEAST_TREE_BYTES = 1 << 18;
 static const double SHORTEST_SLICE = 100e-6;
+static const double COLD_START = 250e-6; /* of an engine whose code and memory are untouched */
+static const double UNPACKING = 4;       /* times longer than a move between stepping engines */
 static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
 static const double CLEAR_WIN = 0.85;        /* forecasts are rough, and moves should not flutter */
 static const double TRIAL_SHARE = 0.1;
@@ -282,7 +284,7 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
 }
 
 static bool deserves_trial(vv_auto *self, const vv_survey *survey, double to_move, double ahead) {
-    double round_trip = 2 * to_move + 250e-6 + survey->tiles * 300e-9;
+    double round_trip = 2 * to_move + COLD_START + survey->tiles * 300e-9;
     self->credit = credit_for(self, ahead);
     return !self->cooling && self->credit >= VV_MAX(2 * round_trip, 2 * self->last_lost) &&
            self->seconds - self->last_trial_ended >= 4 * self->last_lost;
@@ -316,7 +318,11 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
         self->counted_tiles = survey.tiles;
     }
     vv_forecast expected = forecast_of(self, engine->type, context, &engine->rule, survey);
-    if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
+    /* A fresh engine's first steps look at everything, which can be most of the time so far. */
+    bool fresh = self->reviewed.generations < self->awake_until;
+    if (fresh)
+        self->pace = VV_MIN(self->pace, 2 * expected.per_generation * self->slowness);
+    else if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
         self->slowness = self->pace / expected.per_generation;
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
     self->watched = self->questions = 0;
@@ -354,9 +360,8 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
     if (!best.type)
         return best;
     /* Much of what a pattern adds is debris, which stepping skips. */
-    double root = sqrt((survey.tiles + 4) / (self->pace_tiles + 4));
-    double growth = root * sqrt(sqrt(root));
-    bool measured = self->pace > 0 && best.type != &vv_list_engine;
+    double growth = sqrt((survey.tiles + 4) / (self->pace_tiles + 4));
+    bool measured = self->stepped > 0 && self->pace > 0 && best.type != &vv_list_engine;
     double pace = measured ? self->pace * growth : best.forecast.per_generation;
     /* A fall adds no debt: over HashLife's vast counts it could come to more than the whole run. */
     double rise = VV_MAX(pace - self->pace, 0);
@@ -375,7 +380,9 @@ static const vv_engine_type *review_hashing(vv_auto *self, vv_engine *engine, co
         return engine->type;
     double ahead = horizon(self, left);
     choice best = stepping_now(self, engine, ahead);
-    double to_move = best.forecast.to_start + 2 * best.forecast.to_move;
+    double to_move = best.forecast.to_start + UNPACKING * best.forecast.to_move;
+    if (engine->rule.family == VV_TREE) /* each engine first makes its own tables */
+        to_move += COLD_START;
     self->credit = VV_MAX(VV_MAX(self->credit, credit_for(self, ahead)), to_move);
     /* The tree gives its memory back before the other engine takes any. */
     if (!best.type || best.forecast.bytes * 2 > (double)engine->context->memory_used +

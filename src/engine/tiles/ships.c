@@ -14,7 +14,7 @@ enum {
 };
 
 /* What a search for ships costs, in visits, and how many times as long the next one is put off. */
-static const double TILE_COST = 0.25, CLOSE_LOOK_COST = 12, LIFT_COST = 60, PAIR_COST = 0.1;
+static const double TILE_COST = 0.25, CLOSE_LOOK_COST = 12, LIFT_COST = 60, PAIR_COST = 0.3;
 static const double PATIENCE = 32;
 
 static const int64_t NEVER = INT64_MAX;
@@ -203,26 +203,27 @@ static bool find_ship(const vv_tiles *tiles, uint32_t id, vv_ship *ship) {
 /* At one velocity only their boxes matter, as reading or landing a ship overwrites all of its own.
  */
 static bool would_collide(const vv_fleet *fleet, const vv_ship *ship) {
-    vv_rect own = vv_ship_box(fleet, ship);
     vv_rect reach = reach_of(fleet, ship);
     for (size_t i = 0; i < fleet->count; i++) {
         const vv_ship *other = &fleet->ships[i];
         int dx = ship->dx - other->dx;
         int dy = ship->dy - other->dy;
-        vv_rect box = vv_ship_box(fleet, other);
-        if (dx || dy ? meeting(reach, dx, dy, box) != NEVER : overlap(own, box))
+        if (dx || dy ? meeting(reach, dx, dy, vv_ship_box(fleet, other)) != NEVER
+                     : overlap(ship->start, other->start))
             return true;
     }
     return false;
 }
 
 /* Returns what it cost beyond a glance at each tile. A lack of memory only ends the search. */
-static double launch(vv_tiles *tiles) {
+static double launch(vv_tiles *tiles, uint64_t generations_left) {
     vv_fleet *fleet = &tiles->fleet;
     vv_context *context = tiles->engine.context;
     size_t flying = fleet->count;
     double cost = CLOSE_LOOK_COST;
-    for (uint32_t id = 1; id < tiles->directory.end && fleet->count < MOST_SHIPS; id++) {
+    /* A flight saves a visit or two a step, which must repay a look at every other ship. */
+    double most = VV_MIN(MOST_SHIPS, (double)generations_left / VV_HALO / PAIR_COST);
+    for (uint32_t id = 1; id < tiles->directory.end && (double)fleet->count < most; id++) {
         if (!is_promising(tiles, id))
             continue;
         cost += CLOSE_LOOK_COST;
@@ -254,5 +255,5 @@ void vv_fleet_after_step(vv_tiles *tiles, uint64_t generations_left) {
     if (fleet->wait < -PATIENCE * TILE_COST * tiles->directory.end &&
         generations_left >= SHORTEST_FLIGHT && tiles->tiling.generations == VV_HALO &&
         tiles->tiling.program.planes == 1 && tiles->engine.rule.grid.topology == VV_OPEN)
-        fleet->wait = PATIENCE * launch(tiles);
+        fleet->wait = PATIENCE * launch(tiles, generations_left);
 }
