@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 enum {
-    SMALL_START = 192 << 10, /* all that the smallest jobs use */
+    SMALL_START = 112 << 10, /* all that the smallest jobs use */
     HUGE_PAGE = 2 << 20,
     HUGE_PART = 4 * HUGE_PAGE,
 };

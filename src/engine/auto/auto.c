@@ -152,8 +152,8 @@ static choice consider(const vv_auto *self, const vv_engine_type *type, const vv
 }
 
 /* The current engine gives its memory back before another takes any. */
-static bool fits(vv_context *context, const vv_forecast *cost) {
-    return vv_afford(context, cost->bytes - (double)context->memory_used) == VIVACE_OK;
+static bool fits(vv_context *context, double bytes) {
+    return vv_afford(context, bytes - (double)context->memory_used) == VIVACE_OK;
 }
 
 /* The stepping engine that would take the least time, or `current` if none clearly beats it. One
@@ -164,7 +164,7 @@ static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *
     double least = INFINITY;
     if (current) {
         best = consider(self, current, context, rule, survey);
-        if (fits(context, &best.forecast))
+        if (fits(context, best.forecast.bytes))
             least = best.forecast.per_generation * generations * CLEAR_WIN - best.forecast.to_move;
     }
     const vv_engine_type *type = NULL;
@@ -175,7 +175,7 @@ static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *
         choice option = consider(self, type, context, rule, survey);
         const vv_forecast *cost = &option.forecast;
         double seconds = cost->to_start + cost->to_move + cost->per_generation * generations;
-        if (seconds < least && (!current || fits(context, cost))) {
+        if (seconds < least && (!current || fits(context, cost->bytes))) {
             best = option;
             least = seconds;
         }
@@ -384,9 +384,7 @@ static const vv_engine_type *review_hashing(vv_auto *self, vv_engine *engine, co
     if (engine->rule.family == VV_TREE) /* each engine first makes its own tables */
         to_move += COLD_START;
     self->credit = VV_MAX(VV_MAX(self->credit, credit_for(self, ahead)), to_move);
-    /* The tree gives its memory back before the other engine takes any. */
-    if (!best.type || best.forecast.bytes * 2 > (double)engine->context->memory_used +
-                                                    (double)vv_memory_left(engine->context))
+    if (!best.type || !fits(engine->context, 2 * best.forecast.bytes))
         self->credit = 2 * self->debt;
     if (overdraft(self, run) <= 0)
         return engine->type;
