@@ -116,15 +116,18 @@ static void collections_between_threads_change_nothing(void **state) {
     assert_collections_change_nothing(3);
 }
 
-/* Threads join in after a time, so a slower build needs a smaller soup. */
+/* Threads join in after a time, so the soup grows until they do. */
 static void threads_change_nothing(void **state) {
     (void)state;
-    const uint64_t side = UNDER_TSAN ? 600 : 1300;
-    vivace_universe *universe = soup_on("hash", 4, 0, side);
-    assert_ok(universe, vivace_advance(universe, 3000));
-    assert_non_null(universe->context.pool);
-    assert_soup_is_right(universe, side);
-    vivace_destroy(universe);
+    bool threaded = false;
+    for (uint64_t side = 600; !threaded; side += side / 2) {
+        assert_in_range(side, 0, 10000);
+        vivace_universe *universe = soup_on("hash", 4, 0, side);
+        assert_ok(universe, vivace_advance(universe, 3000));
+        threaded = universe->context.pool;
+        assert_soup_is_right(universe, side);
+        vivace_destroy(universe);
+    }
 }
 
 static void a_pattern_that_outgrows_the_budget_keeps_a_generation(void **state) {

@@ -105,6 +105,7 @@ def as_a_user(vivace, monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         program = shutil.copy(PROGRAM, folder)
+        shutil.copy(f"{PROGRAM}-render", folder)
         shutil.copy("r.rle", folder)
         monkeypatch.chdir(folder)
         monkeypatch.setattr(vivace, "words", lambda line: [program, *line.split()])
