@@ -12,7 +12,7 @@ from statistics import geometric_mean
 from timing import BUILD, LEVEL, PATTERNS, fastest, heading, milliseconds, row, vivace
 
 RULES = PATTERNS.parent / "Rules"
-ALGORITHMS = ("QuickLife", "HashLife", "Generations", "Larger than Life", "RuleLoader")
+ALGORITHMS = ("QuickLife", "HashLife", "Generations", "Larger than Life", "JvN", "RuleLoader")
 SHORT = 100
 LONGEST = 2**30
 TRIAL_SECONDS = 0.3

@@ -403,6 +403,7 @@ const call CALLS[] = {
     CALL(set_rule, "B36/S23", 0),
     CALL(set_rule, "B3/S23Super:T3000,3000", 0),
     CALL(set_rule, "WireWorld", 0),
+    CALL(set_rule, "Hutton32", 0),
     CALL(edit, "array", 0),
     CALL(edit, "soup", DEALS),
     CALL(edit, "far cell", 0),

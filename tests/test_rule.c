@@ -133,8 +133,6 @@ static void refusals_name_the_cause_and_change_nothing(void **state) {
         {"B2a/S3V", VIVACE_UNSUPPORTED, "von Neumann"},
         {"23/03/4", VIVACE_UNSUPPORTED, "B0"},
         {"B03/S23History", VIVACE_UNSUPPORTED, "flashes"},
-        {"JvN29", VIVACE_UNSUPPORTED, "not supported"},
-        {"Hutton32:T9", VIVACE_UNSUPPORTED, "not supported"},
     };
     assert_reads_as(*state, "B36/S23", "B36/S23");
     for (size_t i = 0; i < COUNT(rows); i++) {

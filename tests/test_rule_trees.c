@@ -1,9 +1,15 @@
 /* From the text of a rule file to its tree. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "rule/compile.h"
 #include "rule/file.h"
+#include "rule/forest.h"
+#include "rule/merge.h"
 #include "rule/section.h"
+#include "rule/sift.h"
 #include "tables.h"
 
 static vv_context context;
@@ -32,11 +38,79 @@ static void release(vv_rule_tree *tree) {
     assert_int_equal(context.memory_used, 0);
 }
 
-static vv_rule_tree *compile_sieve(const char *text) {
-    vv_rule_tree *sieve = vv_allocate(&context, 1, sizeof *sieve);
-    vv_section section = {&context, vv_text_of(strstr(text, "n_states")), 0};
-    assert_int_equal(vv_read_table_as_sieve(&section, sieve), VIVACE_OK);
-    return sieve;
+typedef enum form { TREE, FOREST, SIEVE, FORMS } form;
+
+/* NULL if it would take more than some milliseconds. */
+static vv_rule_tree *compile_as(form wanted, const char *text) {
+    vv_rule_tree *tree = vv_allocate(&context, 1, sizeof *tree);
+    vv_section section = {&context, vv_text_of(strstr(text, "n_states")), text};
+    vv_transitions transitions = {.context = &context};
+    assert_int_equal(vv_read_table(&section, &transitions), VIVACE_OK);
+    const vv_rule_table *read = vv_transitions_table(&transitions);
+    vv_diagrams diagrams = {.context = &context, .table = read, .steps_left = 4000000};
+    vivace_status status = VIVACE_TOO_LARGE;
+    if (wanted == SIEVE && read->chains < 100000)
+        status = vv_sift_table(&context, read, tree);
+    else if (wanted != SIEVE && (status = vv_diagrams_make(&diagrams)) == VIVACE_OK)
+        status = (wanted == TREE ? vv_merge_diagrams : vv_plant_forest)(&diagrams, tree);
+    vv_diagrams_release(&diagrams);
+    vv_transitions_release(&transitions);
+    if (status == VIVACE_OK)
+        return tree;
+    assert_int_equal(status, VIVACE_TOO_LARGE);
+    vv_rule_tree_release(&context, tree);
+    return NULL;
+}
+
+/* Writes the nodes under `at` as lines of a @TREE, and returns that node's number. */
+static unsigned list_nodes(const vv_rule_tree *tree, unsigned level, uint32_t at, unsigned *numbers,
+                           FILE *to) {
+    unsigned *number = &numbers[1 + at / tree->states];
+    if (*number != 0)
+        return *number - 1;
+    unsigned entries[VV_MAX_STATES];
+    for (unsigned i = tree->states; i-- > 0;)
+        entries[i] = level == 1 ? tree->entries[at + i]
+                                : list_nodes(tree, level - 1, tree->entries[at + i], numbers, to);
+    (void)fprintf(to, "\n%u", level);
+    for (unsigned i = 0; i < tree->states; i++)
+        (void)fprintf(to, " %u", entries[i]);
+    return (*number = ++numbers[0]) - 1;
+}
+
+/* Reading a @TREE drops repeated nodes, so this also shows that a table's tree has none. */
+static void assert_survives_listing(const vv_rule_tree *tree) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *to = open_memstream(&text, &size);
+    unsigned nodes = tree->size / tree->states;
+    unsigned *numbers = calloc(nodes + 1, sizeof *numbers);
+    (void)fprintf(to, "@TREE\nnum_states=%u\nnum_neighbors=%u\nnum_nodes=%u", tree->states,
+                  tree->neighbours, nodes);
+    list_nodes(tree, tree->neighbours + 1, tree->root, numbers, to);
+    (void)fclose(to);
+    vv_rule_tree *listed = compile(text);
+    assert_true(vv_rule_tree_equal(tree, listed));
+    vv_rule_tree_release(&context, listed);
+    free(numbers);
+    free(text);
+}
+
+/* Returns how many of the cells changed. Any of the trees may be NULL. */
+static int compare_with_interpreter(const table *t, vv_rule_tree *const *trees, size_t count,
+                                    uint64_t *seed) {
+    int changes = 0;
+    for (int trial = 0; trial < 500; trial++) {
+        uint8_t cells[9];
+        for (int i = 0; i < 9; i++)
+            cells[i] = (uint8_t)random_between(seed, 0, trial % 4 ? t->states - 1 : 1);
+        int expected = table_next(t, cells, 3);
+        for (size_t i = 0; i < count; i++)
+            if (trees[i] && next_state(trees[i], cells) != expected)
+                fail_msg("tree %zu, trial %d:\n%s", i, trial, t->text);
+        changes += expected != cells[4];
+    }
+    return changes;
 }
 
 static void tables_match_the_interpreter(void **state) {
@@ -44,26 +118,55 @@ static void tables_match_the_interpreter(void **state) {
     static table t;
     uint64_t seed = 1;
     int changes = 0;
-    for (size_t round = 0; round < 5 * COUNT(TABLE_SHAPES); round++) {
+    int made[FORMS] = {0};
+    for (size_t round = 0; round < scaled_cases(5) * COUNT(TABLE_SHAPES); round++) {
         table_shape shape = TABLE_SHAPES[round % COUNT(TABLE_SHAPES)];
-        int most = shape.ring == 2 ? 256 : shape.ring == 4 ? 20 : 5;
+        int most = shape.ring == 2 ? 256 : shape.ring == 4 ? 40 : 5;
         table_make(&t, "Random", shape, (int)random_between(&seed, 2, most), &seed);
-        vv_rule_tree *tree = round / COUNT(TABLE_SHAPES) == 4 && (shape.turns || shape.ring < 8)
-                                 ? compile_sieve(t.text)
-                                 : compile(t.text);
-        assert_int_equal(tree->states, t.states);
-        for (int trial = 0; trial < 1000; trial++) {
-            uint8_t cells[9];
-            for (int i = 0; i < 9; i++)
-                cells[i] = (uint8_t)random_between(&seed, 0, trial % 4 ? t.states - 1 : 1);
-            int expected = table_next(&t, cells, 3);
-            if (next_state(tree, cells) != expected)
-                fail_msg("round %zu, trial %d:\n%s", round, trial, t.text);
-            changes += expected != cells[4];
-        }
-        release(tree);
+        vv_rule_tree *trees[FORMS];
+        for (form i = 0; i < FORMS; i++)
+            made[i] += (trees[i] = compile_as(i, t.text)) != NULL;
+        changes += compare_with_interpreter(&t, trees, FORMS, &seed);
+        if (trees[TREE] && trees[TREE]->size < 50000)
+            assert_survives_listing(trees[TREE]);
+        for (form i = 0; i < FORMS; i++)
+            vv_rule_tree_release(&context, trees[i]);
+        assert_int_equal(context.memory_used, 0);
     }
-    assert_true(changes > 20000);
+    assert_true(changes > 10000 && made[TREE] > 70 && made[FOREST] > 70 && made[SIEVE] > 90);
+}
+
+static void a_sieve_becomes_a_tree_once_stepping_has_paid_for_it(void **state) {
+    (void)state;
+    static table t;
+    uint64_t seed = 2;
+    table_make(&t, "Random", TABLE_SHAPES[1], 14, &seed);
+    vv_rule_tree *tree = compile(t.text);
+    vv_rule_tree *copy = vv_rule_tree_copy(&context, tree);
+    vv_context borrower = {0};
+    vv_rule_tree_count(&borrower, tree, 10);
+    assert_int_equal(vv_rule_tree_improve(&context, tree), VIVACE_OK);
+    assert_int_equal(tree->neighbours, VV_SIEVE);
+    vv_rule_tree_count(&context, tree, 10);
+    context.cancelled = true;
+    assert_int_equal(vv_rule_tree_improve(&context, tree), VIVACE_CANCELLED);
+    assert_int_equal(vv_rule_tree_improve(&borrower, tree), VIVACE_OK);
+    context.memory_limit = context.memory_used + 1000;
+    assert_int_equal(vv_rule_tree_improve(&context, tree), VIVACE_OK);
+    assert_int_equal(tree->neighbours, VV_SIEVE);
+    context.memory_limit = 0;
+    vv_rule_tree_count(&context, tree, 100);
+    tree->next_try = 0;
+    assert_int_equal(vv_rule_tree_improve(&context, tree), VIVACE_OK);
+    assert_int_equal(tree->neighbours, 4);
+    assert_true(compare_with_interpreter(&t, (vv_rule_tree *[]){tree, copy}, 2, &seed) > 100);
+    assert_true(vv_rule_tree_equal(tree, copy));
+    vv_rule_tree_release(&context, copy);
+    table_make(&t, "Random", TABLE_SHAPES[1], 14, &seed);
+    copy = compile(t.text);
+    assert_false(vv_rule_tree_equal(tree, copy));
+    vv_rule_tree_release(&context, copy);
+    release(tree);
 }
 
 static void assert_is_wireworld(const vv_rule_tree *tree, unsigned stride) {
@@ -80,7 +183,7 @@ static void assert_is_wireworld(const vv_rule_tree *tree, unsigned stride) {
 static void wireworld_follows_its_definition(void **state) {
     (void)state;
     const char *text = vv_rule_file_built_in(vv_text_of("wireworld"));
-    vv_rule_tree *tree = compile_sieve(text);
+    vv_rule_tree *tree = compile_as(SIEVE, text);
     assert_is_wireworld(tree, 7);
     release(tree);
     tree = compile(text);
@@ -151,6 +254,7 @@ static void mistakes_are_refused_with_their_line(void **state) {
         {HEAD "var a={}\n", 6, "bad variable"},
         {HEAD "var a={1,2}\n0,1,0,0,0,a\n", 7, "not among the inputs"},
         {HEAD "010001\nsymmetries:rotate4\n", 7, "in the middle"},
+        {"@ICONS\r\n\"a@b\"\r\r\n# @TREE\r\n\r[code]@TABLE\rn_states:1\n", 6, "from 2 to 256"},
         {HEAD "000001\n", 2, "dead cell among dead cells"},
         {TREE_HEAD "1 0 0\n", 5, "num_nodes="},
         {TREE_HEAD "num_nodes=99999999999999\n1 0 0\n", 6, "cut short"},
@@ -194,6 +298,7 @@ int main(void) {
     vv_context_init(&context);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tables_match_the_interpreter),
+        cmocka_unit_test(a_sieve_becomes_a_tree_once_stepping_has_paid_for_it),
         cmocka_unit_test(wireworld_follows_its_definition),
         cmocka_unit_test(spellings_give_the_same_tree),
         cmocka_unit_test(listed_trees_lose_their_repeats),

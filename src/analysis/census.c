@@ -10,6 +10,7 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "rule/compile.h"
 
 enum {
     POPULATION_LIMIT = 20000,
@@ -238,6 +239,10 @@ static vivace_status search_gap(expedition *e, unsigned workers) {
 vivace_status vivace_census_run(vivace_census *census, uint64_t first, uint64_t count) {
     vv_context *context = census->context;
     VV_TRY(check_range(context, first, count));
+    enum { UPDATES_PER_SOUP = 100000 };
+    vv_rule_tree *tree = census->lender->pattern.rule.tree; /* which searchers only borrow */
+    vv_rule_tree_count(context, tree, (double)count * UPDATES_PER_SOUP * VV_SIEVE_SECONDS);
+    VV_TRY(vv_rule_tree_improve(context, tree));
     expedition e = {.census = census, .wanted = {first, first + count}};
     e.started = e.reported = vv_now();
     while (e.gap = first_gap(census, e.wanted), e.gap.first < e.gap.end) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/machine.h"
+#include "rule/compile.h"
 
 static const double PROGRESS_INTERVAL = 0.1;
 
@@ -231,7 +232,10 @@ vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations
     VV_TRY(vv_driver_prepare(driver, j.left));
     j.start = j.now = j.reported = vv_now();
     for (;;) {
+        VV_TRY(vv_rule_tree_improve(driver->context, driver->pattern.rule.tree));
+        double start = j.now;
         VV_TRY(run_slice(driver, &j));
+        vv_rule_tree_count(driver->context, driver->pattern.rule.tree, j.now - start);
         if (j.left == 0)
             return VIVACE_OK;
         VV_TRY(vv_poll(driver->context));

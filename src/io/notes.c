@@ -83,9 +83,9 @@ static vivace_status read_possible_rule(vv_reader *reader, vv_text text, bool la
     if (!*understood) {
         vv_rule rule;
         VV_TRY(vv_reader_count_setting(reader));
-        *understood = vv_reader_parse_rule(reader, text, &rule) == VIVACE_OK &&
-                      (rule.family != VV_TREE || (labelled && one_word) ||
-                       vv_rule_file_built_in(vv_rule_name(&rule)));
+        *understood =
+            vv_reader_parse_rule(reader, text, &rule) == VIVACE_OK &&
+            (rule.family != VV_TREE || (labelled && one_word) || vv_rule_is_built_in(&rule));
     }
     for (size_t i = 0; i < VV_COUNT(NO_RULES) && reader->rule_file.size == 0; i++)
         *understood &= !vv_text_is(text, NO_RULES[i]);

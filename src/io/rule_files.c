@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "io/caps.h"
 #include "io/reader.h"
+#include "rule/von_neumann.h"
 
 static const struct {
     const char *extension, *section;
@@ -31,6 +32,10 @@ bool vv_opens_rule_file(vv_text text, const vv_rule *rule) {
     line = vv_text_take_until(&line, " \t");
     return vv_text_size(line) == vv_text_size(name) &&
            memcmp(line.at, name.at, vv_text_size(name)) == 0;
+}
+
+bool vv_rule_is_built_in(const vv_rule *rule) {
+    return vv_rule_file_built_in(vv_rule_name(rule)) || vv_von_neumann_name(vv_rule_name(rule));
 }
 
 vivace_status vv_check_rule_file_size(vv_context *context, size_t size) {
@@ -71,31 +76,35 @@ static vivace_status compile(vv_context *context, vv_rule_file *file, bool keep,
     return VIVACE_OK;
 }
 
-static vivace_status read_whole(vv_source *source, vv_buffer *whole) {
+/* Most files are read where they lie, in the source's buffer. Others are gathered in `whole`. */
+static vivace_status read_whole(vv_source *source, vv_buffer *whole, vv_text *text) {
     do {
-        VV_TRY(vv_source_fill(source, VV_LOOKAHEAD));
-        VV_TRY(vv_check_rule_file_size(source->context, whole->size + vv_text_size(source->text)));
-        VV_TRY(vv_buffer_add(source->context, whole, source->text));
+        VV_TRY(vv_source_fill(source, VV_SOURCE_CAPACITY));
+        *text = source->text;
+        if (source->ended && whole->size == 0)
+            return VIVACE_OK;
+        VV_TRY(vv_check_rule_file_size(source->context, whole->size + vv_text_size(*text)));
+        VV_TRY(vv_buffer_add(source->context, whole, *text));
         source->text.at = source->text.end;
     } while (!source->ended);
+    *text = (vv_text){whole->data, whole->data + whole->size};
     return VIVACE_OK;
 }
 
 static vivace_status load_file(vv_context *context, const char *path, const char *section,
                                bool keep, vv_rule *rule) {
-    vv_source source = {0};
+    vv_source source = {.context = context};
     vv_buffer whole = {0};
+    vv_rule_file file = {.section = section, .line = 1};
     int descriptor = -1;
     vivace_status status = vv_open(context, path, O_RDONLY, &descriptor);
     if (status == VIVACE_OK) {
         status = vv_source_open(&source, context, (vv_input){.descriptor = descriptor});
         if (status == VIVACE_OK)
-            status = read_whole(&source, &whole);
-        vv_source_close(&source);
+            status = read_whole(&source, &whole, &file.text);
         (void)close(descriptor);
     }
     if (status == VIVACE_OK) {
-        vv_rule_file file = {{whole.data, whole.data + whole.size}, section, 1};
         status = compile(context, &file, keep, rule);
         if (status != VIVACE_OK && status != VIVACE_CANCELLED)
             vv_explain(context, "%s:%" PRIu64 ": %s", vv_quote_name(path).text, file.line,
@@ -103,6 +112,7 @@ static vivace_status load_file(vv_context *context, const char *path, const char
     } else if (status != VIVACE_CANCELLED) {
         vv_explain(context, "%s: %s", vv_quote_name(path).text, context->message);
     }
+    vv_source_close(&source);
     vv_release(context, whole.data);
     return status;
 }
@@ -188,6 +198,11 @@ vivace_status vv_rule_load(vv_context *context, vv_rule_places places, vv_rule *
     if (rule->family != VV_TREE || rule->tree)
         return VIVACE_OK;
     vv_text name = vv_rule_name(rule);
+    if (vv_von_neumann_name(name)) {
+        VV_TRY(vv_von_neumann_compile(context, name, &rule->tree));
+        rule->states = rule->tree->states;
+        return VIVACE_OK;
+    }
     VV_TRY(search_places(context, places, rule));
     if (rule->tree)
         return VIVACE_OK;

@@ -18,6 +18,9 @@ vivace_status vv_rule_load(vv_context *context, vv_rule_places places, vv_rule *
 /* The name of such a rule, without the grid. */
 vv_text vv_rule_name(const vv_rule *rule);
 
+/* Whether such a rule needs no file. */
+bool vv_rule_is_built_in(const vv_rule *rule);
+
 /* Whether the text starts with the line "@RULE name" for this rule. */
 bool vv_opens_rule_file(vv_text text, const vv_rule *rule);
 

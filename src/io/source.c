@@ -6,8 +6,6 @@
 #include "base/memory.h"
 #include "io/caps.h"
 
-enum { CAPACITY = 1 << 16 };
-
 static char *start_of(const vv_source *source) {
     return source->buffer + VV_SOURCE_MARGIN;
 }
@@ -20,7 +18,7 @@ static vivace_status refill(vv_source *source, size_t wanted) {
     source->text = (vv_text){start, start + size};
     while (size < wanted && !source->ended) {
         VV_TRY(vv_poll(source->context));
-        size_t more = CAPACITY - size;
+        size_t more = VV_SOURCE_CAPACITY - size;
         VV_TRY(source->produce(source, start + size, &more));
         source->produced += more;
         size += more;
@@ -101,7 +99,8 @@ static vivace_status produce_decoded(vv_source *source, char *to, size_t *size) 
 }
 
 static vivace_status start_layer(vv_source *source) {
-    source->buffer = vv_allocate_unset(source->context, CAPACITY + 2 * VV_SOURCE_MARGIN, 1);
+    source->buffer =
+        vv_allocate_unset(source->context, VV_SOURCE_CAPACITY + 2 * VV_SOURCE_MARGIN, 1);
     if (!source->buffer)
         return VIVACE_NO_MEMORY;
     memset(source->buffer, 0, VV_SOURCE_MARGIN);

@@ -1,6 +1,7 @@
 #include "rule/file.h"
 
 #include "base/memory.h"
+#include "rule/compile.h"
 #include "rule/section.h"
 
 /* Brian Silverman's rule. A head (1) becomes a tail (2), a tail becomes wire (3), and wire becomes
@@ -51,15 +52,27 @@ static void read_colours(vv_section section, vv_rule_tree *tree) {
     }
 }
 
+static vivace_status read_table(vv_section *section, vv_rule_tree *tree) {
+    const char *start = section->line;
+    vv_transitions transitions = {.context = section->context};
+    vivace_status status = vv_read_table(section, &transitions);
+    if (status == VIVACE_OK) {
+        section->line = start;
+        status = vv_compile_table(section->context, vv_transitions_table(&transitions), true, tree);
+    }
+    vv_transitions_release(&transitions);
+    return status;
+}
+
 static vivace_status read_transitions(vv_section *section, vv_text kind, vv_rule_tree *tree) {
-    uint64_t start = VV_MAX(section->number, 1);
-    VV_TRY(vv_text_is(kind, "TABLE") ? vv_read_table(section, tree)
+    const char *start = section->line;
+    VV_TRY(vv_text_is(kind, "TABLE") ? read_table(section, tree)
                                      : vv_read_listed_tree(section, tree));
     const uint8_t dead[9] = {0};
     unsigned born = vv_rule_tree_next(tree->entries, tree->root, tree->neighbours, dead, 3);
     if (born == 0)
         return VIVACE_OK;
-    section->number = start;
+    section->line = start;
     return VV_FAIL(section->context, VIVACE_UNSUPPORTED,
                    "the rule gives state %u to a dead cell among dead cells, and would fill all of "
                    "space; in a rule file such a cell must stay 0",
@@ -68,7 +81,7 @@ static vivace_status read_transitions(vv_section *section, vv_text kind, vv_rule
 
 static vivace_status read_sections(vv_section *section, vv_rule_tree *tree) {
     vv_section colours = {0};
-    uint64_t start = section->number + 1;
+    const char *start = section->line;
     for (vv_text heading; vv_section_open(section, &heading);) {
         vv_text kind = vv_take_word(&heading, "");
         if (!tree->entries && (vv_text_is(kind, "TABLE") || vv_text_is(kind, "TREE")))
@@ -77,7 +90,7 @@ static vivace_status read_sections(vv_section *section, vv_rule_tree *tree) {
             colours = *section;
     }
     if (!tree->entries) {
-        section->number = start;
+        section->line = start;
         return VV_BAD_LINE(section, "the rule file has neither a @TABLE nor a @TREE");
     }
     if (colours.context)
@@ -89,7 +102,7 @@ vivace_status vv_rule_file_compile(vv_context *context, vv_rule_file *file, vv_r
     vv_rule_tree *made = vv_allocate(context, 1, sizeof *made);
     if (!made)
         return VIVACE_NO_MEMORY;
-    vv_section section = {context, file->text, file->line - 1};
+    vv_section section = {context, file->text, file->text.at};
     vivace_status status = file->section
                                ? read_transitions(&section, vv_text_of(file->section), made)
                                : read_sections(&section, made);
@@ -97,7 +110,8 @@ vivace_status vv_rule_file_compile(vv_context *context, vv_rule_file *file, vv_r
         *tree = made;
         return VIVACE_OK;
     }
-    file->line = VV_MAX(section.number, file->line);
+    for (vv_text before = {file->text.at, section.line}; !vv_text_is_empty(before); file->line++)
+        vv_text_take_line(&before);
     vv_rule_tree_release(context, made);
     return status;
 }

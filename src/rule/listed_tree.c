@@ -2,16 +2,17 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "rule/diagram.h"
+#include "rule/lists.h"
 #include "rule/section.h"
 
 typedef struct listing {
     vv_section *section;
-    unsigned states;
+    unsigned states, levels;
     uint64_t neighbours, promised;
-    vv_diagram diagram;
-    uint32_t *ids; /* by the node's number in the file */
+    vv_lists nodes; /* a level and its entries, which are ids or new states */
+    uint32_t *ids;  /* by the node's number in the file */
     uint64_t count;
+    vv_words entries;
 } listing;
 
 static vivace_status read_setting(listing *l, vv_text line) {
@@ -29,13 +30,18 @@ static vivace_status read_setting(listing *l, vv_text line) {
                        vv_quote(line).text);
 }
 
+static unsigned level_of(const listing *l, uint32_t id) {
+    return vv_list_words(&l->nodes, id)[0];
+}
+
 static vivace_status resolve(listing *l, unsigned level, vv_text word, uint64_t number,
                              uint32_t *entry) {
     if (level == 1) {
-        *entry = (uint32_t)number + 1;
-        return vv_section_check_state(l->section, word, number, l->states);
+        *entry = (uint32_t)number;
+        return number < l->states ? VIVACE_OK
+                                  : vv_section_refuse_state(l->section, word, l->states);
     }
-    if (number >= l->count || vv_diagram_level(&l->diagram, l->ids[number]) != level - 1)
+    if (number >= l->count || level_of(l, l->ids[number]) != level - 1)
         return VV_BAD_LINE(l->section, "%s is not an earlier node of level %u", vv_quote(word).text,
                            level - 1);
     *entry = l->ids[number];
@@ -45,22 +51,41 @@ static vivace_status resolve(listing *l, unsigned level, vv_text word, uint64_t 
 static vivace_status read_node(listing *l, vv_text line) {
     vv_text rest = line;
     uint64_t level = 0;
-    uint32_t entries[VV_MAX_STATES];
-    bool good =
-        vv_word_number(vv_take_word(&rest, ""), &level) && level >= 1 && level <= l->diagram.levels;
+    vv_context *context = l->section->context;
+    uint32_t *node = vv_lists_draft(context, &l->nodes, 1 + l->states);
+    if (!node)
+        return VIVACE_NO_MEMORY;
+    bool good = vv_word_number(vv_take_word(&rest, ""), &level) && level >= 1 && level <= l->levels;
     for (unsigned i = 0; i < l->states && good; i++) {
         uint64_t number = 0;
         vv_text word = vv_take_word(&rest, "");
         if ((good = vv_word_number(word, &number)))
-            VV_TRY(resolve(l, (unsigned)level, word, number, &entries[i]));
+            VV_TRY(resolve(l, (unsigned)level, word, number, &node[1 + i]));
     }
     if (!good || !vv_text_is_empty(rest))
         return VV_BAD_LINE(l->section, "bad node %s: it is a level from 1 to %u and %u numbers",
-                           vv_quote(line).text, l->diagram.levels, l->states);
+                           vv_quote(line).text, l->levels, l->states);
     if (l->count == l->promised)
         return VV_BAD_LINE(l->section, "there are more nodes than num_nodes=%" PRIu64, l->promised);
-    l->ids[l->count++] = vv_diagram_node(&l->diagram, (unsigned)level, entries);
-    return l->diagram.status;
+    node[0] = (uint32_t)level;
+    if (!(l->ids[l->count++] = vv_lists_add(context, &l->nodes, 1 + l->states)))
+        return VIVACE_NO_MEMORY;
+    return vv_poll(context);
+}
+
+/* Copies the nodes that are used, in the order that a table's have, and notes their indices. */
+static uint32_t place(listing *l, uint32_t id) {
+    const uint32_t *node = vv_list_words(&l->nodes, id);
+    uint32_t at = *vv_list_note(&l->nodes, id) = l->entries.size;
+    l->entries.size += l->states;
+    for (unsigned state = 0; state < l->states; state++) {
+        uint32_t entry = node[1 + state];
+        if (node[0] > 1)
+            entry =
+                *vv_list_note(&l->nodes, entry) ? *vv_list_note(&l->nodes, entry) : place(l, entry);
+        l->entries.at[at + state] = entry;
+    }
+    return at;
 }
 
 static vivace_status read_lines(listing *l, vv_rule_tree *tree) {
@@ -70,7 +95,7 @@ static vivace_status read_lines(listing *l, vv_rule_tree *tree) {
         VV_TRY(vv_section_next(section, &line)
                    ? read_setting(l, line)
                    : VV_BAD_LINE(section, "the tree is cut short before its first node"));
-    l->diagram = vv_diagram_empty(section->context, l->states, (unsigned)l->neighbours, UINT64_MAX);
+    l->levels = (unsigned)l->neighbours + 1;
     l->ids = vv_allocate(section->context, VV_MIN(l->promised, vv_text_size(section->rest)),
                          sizeof *l->ids);
     if (!l->ids)
@@ -82,16 +107,19 @@ static vivace_status read_lines(listing *l, vv_rule_tree *tree) {
                            "the tree is cut short: it has %" PRIu64 " of %" PRIu64 " nodes",
                            l->count, l->promised);
     uint32_t root = l->ids[l->count - 1];
-    if (vv_diagram_level(&l->diagram, root) != l->diagram.levels)
-        return VV_BAD_LINE(section, "the last node is the root, and must have level %u",
-                           l->diagram.levels);
-    return vv_diagram_finish(&l->diagram, root, tree);
+    if (level_of(l, root) != l->levels)
+        return VV_BAD_LINE(section, "the last node is the root, and must have level %u", l->levels);
+    if (!vv_words_room(section->context, &l->entries, l->nodes.count * l->states + VV_MAX_STATES))
+        return VIVACE_NO_MEMORY;
+    place(l, root);
+    vv_rule_tree_adopt(tree, l->states, l->levels - 1, l->entries.at, l->entries.size);
+    return VIVACE_OK;
 }
 
 vivace_status vv_read_listed_tree(vv_section *section, vv_rule_tree *tree) {
     listing l = {.section = section};
     vivace_status status = read_lines(&l, tree);
-    vv_diagram_release(&l.diagram);
+    vv_lists_release(section->context, &l.nodes);
     vv_release(section->context, l.ids);
     return status;
 }

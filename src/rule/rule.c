@@ -8,6 +8,7 @@
 #include "rule/grid_text.h"
 #include "rule/names.h"
 #include "rule/range.h"
+#include "rule/von_neumann.h"
 
 enum { MAX_FILE_NAME = 240 };
 
@@ -195,8 +196,8 @@ static bool is_file_name(vv_text text) {
 static vivace_status read_rule(const vv_parser *p, vv_text text, vv_rule *rule) {
     if (is_range(text))
         return vv_range_read(p, text, rule);
-    if (vv_text_is(text, "JvN29") || vv_text_is(text, "Nobili32") || vv_text_is(text, "Hutton32"))
-        return vv_lacking(p, "von Neumann's 29-state rule and its variants");
+    const char *built_in = vv_von_neumann_name(text);
+    text = built_in ? vv_text_of(built_in) : text;
     vivace_status status = read_notation(p, text, rule);
     if (status == VIVACE_OK && vv_rule_named(text) && is_file_name(text) &&
         vv_text_size(text) <= VV_MAX_COMMON_NAME)

@@ -2,34 +2,48 @@
 
 #include <string.h>
 
+static bool is_plain(int byte) {
+    return vv_is_digit(byte) || vv_is_letter(byte);
+}
+
 static vv_text take_line(vv_section *section) {
+    section->line = section->rest.at;
     vv_text line = vv_text_take_line(&section->rest);
-    section->number++;
     const char *comment = memchr(line.at, '#', vv_text_size(line));
-    line = vv_text_trim((vv_text){line.at, comment ? comment : line.end});
+    line.end = comment ? comment : line.end;
+    while (line.end > line.at && vv_is_blank(line.end[-1]))
+        line.end--;
+    if (vv_text_is_empty(line) || (is_plain(*line.at) && is_plain(line.end[-1])))
+        return line;
+    line = vv_text_trim(line);
     vv_text_take(&line, "[code]"); /* as forums quote a rule */
     vv_text_take_last(&line, "[/code]");
     return line;
 }
 
 bool vv_section_next(vv_section *section, vv_text *line) {
-    uint64_t last = section->number;
+    const char *last = section->line;
     while (!vv_text_is_empty(section->rest)) {
-        vv_section before = *section;
+        const char *before = section->line;
         *line = take_line(section);
         if (vv_text_first(*line) == '@') {
-            *section = before;
+            section->rest.at = section->line;
+            section->line = before;
             return false;
         }
         if (!vv_text_is_empty(*line))
             return true;
     }
-    section->number = VV_MAX(last, 1);
+    section->line = last;
     return false;
 }
 
+/* Icons are most of many files, so only lines with an @ are looked at. */
 bool vv_section_open(vv_section *section, vv_text *heading) {
-    while (!vv_text_is_empty(section->rest)) {
+    for (const char *at; (at = memchr(section->rest.at, '@', vv_text_size(section->rest)));) {
+        while (at > section->rest.at && at[-1] != '\n' && at[-1] != '\r')
+            at--;
+        section->rest.at = at;
         *heading = take_line(section);
         if (vv_text_take(heading, "@"))
             return true;
@@ -39,14 +53,14 @@ bool vv_section_open(vv_section *section, vv_text *heading) {
 
 static bool ends_word(vv_text text, const char *separators) {
     int byte = vv_text_first(text);
-    if (vv_is_digit(byte) || vv_is_letter(byte))
+    if (is_plain(byte))
         return false;
     const char *start = text.at;
     vv_text_skip_blanks(&text);
     return byte < 0 || text.at != start || (byte != 0 && strchr(separators, byte));
 }
 
-vv_text vv_take_word(vv_text *line, const char *separators) {
+vv_text vv_take_unusual_word(vv_text *line, const char *separators) {
     do
         vv_text_skip_blanks(line);
     while (!vv_text_is_empty(vv_text_take_any(line, separators)));
@@ -67,10 +81,6 @@ bool vv_take_setting(vv_text *line, const char *name) {
     return true;
 }
 
-bool vv_word_number(vv_text word, uint64_t *number) {
-    return vv_text_take_number(&word, number) && vv_text_is_empty(word);
-}
-
 vivace_status vv_section_states(vv_section *section, vv_text value, unsigned *states) {
     uint64_t number = 0;
     if (!vv_word_number(value, &number) || number < 2 || number > VV_MAX_STATES)
@@ -80,10 +90,7 @@ vivace_status vv_section_states(vv_section *section, vv_text value, unsigned *st
     return VIVACE_OK;
 }
 
-vivace_status vv_section_check_state(vv_section *section, vv_text word, uint64_t state,
-                                     unsigned states) {
-    if (state < states)
-        return VIVACE_OK;
+vivace_status vv_section_refuse_state(vv_section *section, vv_text word, unsigned states) {
     return VV_BAD_LINE(section, "state %s is impossible: the rule has states 0 to %u",
                        vv_quote(word).text, states - 1);
 }

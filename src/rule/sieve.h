@@ -1,10 +1,12 @@
 /* A table whose tree would be too large, as when many lines have wildcards in different places, is
  * kept as a sieve: for each cell of the neighbourhood and each state, a bit for every transition
  * that allows it. The lowest bit that all nine cells let through is the first match. The method is
- * Tim Hutton's. It takes time for every transition before the match, so a tree comes first.
+ * Tim Hutton's. It takes time for every transition before the match; see compile.h.
  *
- * The entries are the number of states, and then groups of VV_SIEVE_GROUP transitions. A group has
- * their bits, by cell (row by row) and state, and then their new states. Unused bits are 0. */
+ * The entries are the number of states, padded to VV_SIEVE_WORDS, and then groups of VV_SIEVE_GROUP
+ * transitions. A group has their bits, by cell (row by row) and state, and then their new states.
+ * Unused bits are 0. Several groups are followed by a summary with bits in the same order, each of
+ * which is the OR of a run of groups. Only the runs that it lets through are searched. */
 #pragma once
 
 #include "base/context.h"
@@ -18,6 +20,11 @@ static inline size_t vv_sieve_place(unsigned states, unsigned cell, unsigned sta
 
 static inline size_t vv_sieve_group_size(unsigned states) {
     return vv_sieve_place(states, 9, 0) + VV_SIEVE_GROUP;
+}
+
+/* The groups in a run of the summary. */
+static inline uint32_t vv_sieve_run(uint32_t groups) {
+    return (groups + VV_SIEVE_GROUP - 1) / VV_SIEVE_GROUP;
 }
 
 /* The new state, for cells as vv_rule_tree_walk() takes them. They may hold any bytes. */

@@ -1,9 +1,8 @@
 /* The text of a @TABLE (Tim Hutton's format): settings, variables and transitions. */
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/directory.h"
 #include "rule/section.h"
-#include "rule/transitions.h"
 
 /* docs/limits.md states these. */
 enum { MAX_VARIABLES = 1 << 16, MAX_TRANSITIONS = 1 << 20 };
@@ -12,7 +11,7 @@ enum { MAX_STATES_WITHOUT_COMMAS = 10 };
 
 typedef struct variable {
     vv_text name;
-    vv_state_set set;
+    uint32_t set;
     unsigned count;
     uint8_t values[VV_MAX_STATES]; /* as listed, which decides between matches of one line */
 } variable;
@@ -22,9 +21,10 @@ typedef struct table {
     unsigned states;
     vv_text symmetry; /* which may come before the neighbourhood */
     vv_directory variables;
-    bool counting;   /* the transitions, without adding them */
-    uint64_t chains; /* that they come to */
-    vv_transitions transitions;
+    bool numeric_names; /* some variable's name starts with a digit */
+    uint64_t chains;    /* that the transitions come to, with `permute` counted once */
+    vv_transitions *transitions;
+    uint32_t singles[VV_MAX_STATES]; /* the sets of one state, or 0 until they are needed */
 } table;
 
 /* A variable or, if that is NULL, a state. */
@@ -54,35 +54,37 @@ static const variable *find_variable(const table *t, vv_text name, vv_key *key) 
     return NULL;
 }
 
-static vivace_status read_entry(table *t, vv_text word, entry *read) {
+VV_INLINE vivace_status read_entry(table *t, vv_text word, entry *read) {
     uint64_t state = 0;
-    *read = (entry){find_variable(t, word, &(vv_key){0}), 0};
+    bool may_be_name = t->numeric_names || !vv_is_digit(*word.at);
+    *read = (entry){may_be_name ? find_variable(t, word, &(vv_key){0}) : NULL, 0};
     if (read->variable)
         return VIVACE_OK;
     if (!vv_word_number(word, &state))
         return VV_BAD_LINE(t->section, "%s is neither a state nor a variable that has been defined",
                            vv_quote(word).text);
     read->state = (unsigned)state;
-    return vv_section_check_state(t->section, word, state, t->states);
+    return state < t->states ? VIVACE_OK : vv_section_refuse_state(t->section, word, t->states);
 }
 
-static void add_value(variable *to, unsigned state) {
-    if (!vv_state_set_has(&to->set, state))
+static void add_value(variable *to, vv_state_set *set, unsigned state) {
+    if (!vv_set_has(set->bits, state))
         to->values[to->count++] = (uint8_t)state;
-    vv_state_set_add(&to->set, state);
+    vv_set_add(set->bits, state);
 }
 
 static vivace_status read_variable(table *t, vv_text line, vv_text rest) {
-    static const char SEPARATORS[] = "={,}";
+    static const char SEPARATORS[] = ",={}";
     variable defined = {.name = vv_take_word(&rest, SEPARATORS)};
+    vv_state_set set = {0};
     for (vv_text word; !vv_text_is_empty(word = vv_take_word(&rest, SEPARATORS));) {
         entry member;
         VV_TRY(read_entry(t, word, &member));
         if (!member.variable)
-            add_value(&defined, member.state);
+            add_value(&defined, &set, member.state);
         for (unsigned i = 0;
              member.variable && i < member.variable->count && defined.count < t->states; i++)
-            add_value(&defined, member.variable->values[i]);
+            add_value(&defined, &set, member.variable->values[i]);
     }
     if (defined.count == 0)
         return VV_BAD_LINE(t->section, "bad variable %s: it looks like var a={0,1,2}",
@@ -92,8 +94,9 @@ static vivace_status read_variable(table *t, vv_text line, vv_text rest) {
         return VV_FAIL(t->section->context, VIVACE_TOO_LARGE,
                        "the table passes the limit of %d variables", MAX_VARIABLES);
     uint32_t id = vv_directory_add(&t->variables, key);
-    if (id == 0)
+    if (id == 0 || !(defined.set = vv_transitions_set(t->transitions, &set)))
         return VIVACE_NO_MEMORY;
+    t->numeric_names |= vv_is_digit(*defined.name.at);
     *(variable *)vv_directory_item(&t->variables, id) = defined;
     return VIVACE_OK;
 }
@@ -101,8 +104,9 @@ static vivace_status read_variable(table *t, vv_text line, vv_text rest) {
 /* Text after the last entry is a remark, unless it could be one more entry. */
 static vivace_status read_entries(table *t, vv_text line, entry *entries, unsigned count) {
     vv_text rest = line;
-    vv_text digits = vv_text_take_any(&(vv_text){line.at, line.end}, "0123456789");
-    bool packed = t->states <= MAX_STATES_WITHOUT_COMMAS && vv_text_size(digits) >= count;
+    bool packed = t->states <= MAX_STATES_WITHOUT_COMMAS && vv_text_size(line) >= count;
+    for (unsigned i = 0; i < count && packed; i++)
+        packed = vv_is_digit(line.at[i]);
     for (unsigned i = 0; i < count && !vv_text_is_empty(rest); i++) {
         vv_text word = packed ? (vv_text){rest.at, rest.at + 1} : vv_take_word(&rest, ",");
         rest.at = word.end;
@@ -112,13 +116,14 @@ static vivace_status read_entries(table *t, vv_text line, entry *entries, unsign
         if (i + 1 < count)
             continue;
         word = vv_take_word(&rest, ",");
-        if (!vv_word_number(word, &(uint64_t){0}) && !find_variable(t, word, &(vv_key){0}))
+        if (vv_text_is_empty(word) ||
+            (!vv_word_number(word, &(uint64_t){0}) && !find_variable(t, word, &(vv_key){0})))
             return VIVACE_OK;
     }
     return VV_BAD_LINE(t->section,
                        "bad transition %s: with the neighborhood %s it has %u entries, for the "
                        "cell, its neighbours and the new state",
-                       vv_quote(line).text, t->transitions.neighbourhood->name, count);
+                       vv_quote(line).text, t->transitions->table.neighbourhood->name, count);
 }
 
 /* The variables that occur more than once, and their current values. As in Golly, the first in
@@ -128,21 +133,20 @@ typedef struct binding {
     unsigned index;
 } binding;
 
-static int compare_bindings(const void *a, const void *b) {
-    return compare_names(((const binding *)a)->variable->name,
-                         ((const binding *)b)->variable->name);
-}
-
 static unsigned find_bindings(const entry *entries, unsigned count, binding *bindings) {
     unsigned bound = 0;
     for (unsigned i = 0; i < count; i++) {
+        const variable *repeated = entries[i].variable;
         unsigned earlier = 0;
-        for (unsigned j = 0; j < i; j++)
-            earlier += entries[j].variable == entries[i].variable;
-        if (entries[i].variable && earlier == 1)
-            bindings[bound++] = (binding){entries[i].variable, 0};
+        for (unsigned j = 0; repeated && j < i; j++)
+            earlier += entries[j].variable == repeated;
+        if (earlier != 1)
+            continue;
+        unsigned at = bound++;
+        for (; at > 0 && compare_names(bindings[at - 1].variable->name, repeated->name) > 0; at--)
+            bindings[at] = bindings[at - 1];
+        bindings[at] = (binding){repeated, 0};
     }
-    qsort(bindings, bound, sizeof *bindings, compare_bindings);
     return bound;
 }
 
@@ -165,7 +169,7 @@ static entry resolve(entry given, const binding *bindings, unsigned bound) {
 }
 
 static vivace_status count_chains(table *t, const binding *bindings, unsigned bound) {
-    uint64_t chains = vv_symmetry_size(t->transitions.symmetry);
+    uint64_t chains = vv_symmetry_size(t->transitions->table.symmetry);
     for (unsigned i = 0; i < bound; i++)
         chains *= bindings[i].variable->count;
     if ((t->chains += chains) <= MAX_TRANSITIONS)
@@ -176,8 +180,20 @@ static vivace_status count_chains(table *t, const binding *bindings, unsigned bo
                    MAX_TRANSITIONS);
 }
 
+/* 0 without memory. */
+static uint32_t set_of(table *t, entry input) {
+    if (input.variable)
+        return input.variable->set;
+    if (t->singles[input.state] == 0) {
+        vv_state_set set = {0};
+        vv_set_add(set.bits, input.state);
+        t->singles[input.state] = vv_transitions_set(t->transitions, &set);
+    }
+    return t->singles[input.state];
+}
+
 static vivace_status read_transition(table *t, vv_text line) {
-    unsigned inputs = t->transitions.neighbourhood->ring + 1;
+    unsigned inputs = t->transitions->table.neighbourhood->ring + 1;
     entry entries[VV_MAX_INPUTS + 1] = {0};
     binding bindings[VV_MAX_INPUTS];
     VV_TRY(read_entries(t, line, entries, inputs + 1));
@@ -187,18 +203,13 @@ static vivace_status read_transition(table *t, vv_text line) {
         return VV_BAD_LINE(t->section,
                            "the new state %s is a variable that is not among the inputs",
                            vv_quote(loose->name).text);
-    if (t->counting)
-        return count_chains(t, bindings, bound);
+    VV_TRY(count_chains(t, bindings, bound));
     do {
-        vv_state_set sets[VV_MAX_INPUTS] = {0};
-        for (unsigned i = 0; i < inputs; i++) {
-            entry input = resolve(entries[i], bindings, bound);
-            if (input.variable)
-                sets[i] = input.variable->set;
-            else
-                vv_state_set_add(&sets[i], input.state);
-        }
-        VV_TRY(vv_transitions_add(&t->transitions, sets,
+        uint32_t sets[VV_MAX_INPUTS];
+        for (unsigned i = 0; i < inputs; i++)
+            if (!(sets[i] = set_of(t, resolve(entries[i], bindings, bound))))
+                return VIVACE_NO_MEMORY;
+        VV_TRY(vv_transitions_add(t->transitions, sets,
                                   resolve(entries[inputs], bindings, bound).state));
     } while (next_values(bindings, bound));
     return VIVACE_OK;
@@ -208,93 +219,58 @@ static vivace_status read_transition(table *t, vv_text line) {
  * it, so none may change once the table has begun. */
 static vivace_status read_setting(table *t, vv_text line, bool *found) {
     vv_context *context = t->section->context;
-    vv_transitions *transitions = &t->transitions;
-    const vv_symmetry *symmetry = transitions->symmetry;
+    vv_rule_table *made = &t->transitions->table;
+    const vv_symmetry *symmetry = made->symmetry;
     vv_text value = line;
+    *found = true;
     if (vv_take_setting(&value, "n_states"))
         VV_TRY(vv_section_states(t->section, value, &t->states));
     else if (vv_take_setting(&value, "neighborhood") || vv_take_setting(&value, "neighbourhood"))
-        VV_TRY(vv_neighbourhood_named(context, value, &transitions->neighbourhood));
+        VV_TRY(vv_neighbourhood_named(context, value, &made->neighbourhood));
     else if (vv_take_setting(&value, "symmetries"))
         t->symmetry = value;
     else
         *found = false;
-    if (*found && transitions->neighbourhood && t->symmetry.at)
-        VV_TRY(vv_symmetry_named(context, transitions->neighbourhood, t->symmetry,
-                                 &transitions->symmetry));
-    if (transitions->diagram.states != 0 &&
-        (t->states != transitions->diagram.states || transitions->symmetry != symmetry))
+    if (*found && made->neighbourhood && t->symmetry.at)
+        VV_TRY(vv_symmetry_named(context, made->neighbourhood, t->symmetry, &made->symmetry));
+    if (made->states != 0 && (t->states != made->states || made->symmetry != symmetry))
         return VV_BAD_LINE(t->section, "%s changes a setting in the middle of the table",
                            vv_quote(line).text);
     return VIVACE_OK;
 }
 
-/* The work to spend on a tree before falling back on a sieve: some hundredths of a second, and
- * what the chains need if they hardly overlap. A sieve must list every order of `permute`. */
-static uint64_t steps_deserved(const table *t) {
-    enum { FREE_STEPS = 1 << 24, FREE_PERMUTED_STEPS = 1 << 27, NODES_PER_CHAIN = 48 };
-    return (t->transitions.symmetry->turns == 0 ? FREE_PERMUTED_STEPS : FREE_STEPS) +
-           t->chains * NODES_PER_CHAIN * (t->states + VV_STEPS_PER_LOOKUP);
-}
-
 static vivace_status begin(table *t) {
-    vv_transitions *transitions = &t->transitions;
-    if (t->states == 0 || !transitions->neighbourhood || !transitions->symmetry)
+    vv_rule_table *made = &t->transitions->table;
+    if (t->states == 0 || !made->neighbourhood || !made->symmetry)
         return VV_BAD_LINE(t->section, "a table starts with the line %s, which is missing",
-                           t->states == 0                ? "n_states:"
-                           : !transitions->neighbourhood ? "neighborhood:"
-                                                         : "symmetries:");
-    if (transitions->diagram.states == 0)
-        transitions->diagram =
-            vv_diagram_empty(t->section->context, t->states, transitions->neighbourhood->neighbours,
-                             steps_deserved(t));
+                           t->states == 0         ? "n_states:"
+                           : !made->neighbourhood ? "neighborhood:"
+                                                  : "symmetries:");
+    made->states = t->states;
     return VIVACE_OK;
 }
 
-static vivace_status read_lines(table *t, vv_rule_tree *tree) {
+static vivace_status read_lines(table *t) {
     for (vv_text line; vv_section_next(t->section, &line);) {
-        bool is_setting = true;
-        VV_TRY(read_setting(t, line, &is_setting));
+        int initial = vv_lower(*line.at);
+        bool is_setting = false;
+        if (initial == 'n' || initial == 's')
+            VV_TRY(read_setting(t, line, &is_setting));
         if (is_setting)
             continue;
         VV_TRY(begin(t));
         vv_text rest = line;
-        VV_TRY(vv_text_is(vv_take_word(&rest, ""), "var") ? read_variable(t, line, rest)
-                                                          : read_transition(t, line));
+        bool defines = initial == 'v' && vv_text_is(vv_take_word(&rest, ""), "var");
+        VV_TRY(defines ? read_variable(t, line, rest) : read_transition(t, line));
     }
-    VV_TRY(begin(t));
-    return t->counting ? VIVACE_OK : vv_transitions_finish(&t->transitions, tree);
+    return begin(t);
 }
 
-typedef enum pass { COUNT, MAKE_TREE, MAKE_SIEVE } pass;
-
-static vivace_status read_once(vv_section *section, pass kind, uint64_t *chains,
-                               vv_rule_tree *tree) {
+vivace_status vv_read_table(vv_section *section, vv_transitions *transitions) {
     table t = {.section = section,
                .variables = {.context = section->context, .item_size = sizeof(variable)},
-               .counting = kind == COUNT,
-               .chains = *chains,
-               .transitions.sieve = kind == MAKE_SIEVE ? tree : NULL};
-    vivace_status status = read_lines(&t, tree);
+               .transitions = transitions};
+    vivace_status status = read_lines(&t);
     vv_directory_release(&t.variables);
-    vv_transitions_release(&t.transitions);
-    *chains = t.chains;
     return status;
-}
-
-vivace_status vv_read_table_as_sieve(vv_section *section, vv_rule_tree *tree) {
-    return read_once(section, MAKE_SIEVE, &(uint64_t){0}, tree);
-}
-
-/* Counting first finds any mistake or excess at once, and tells how much work a tree deserves. */
-vivace_status vv_read_table(vv_section *section, vv_rule_tree *tree) {
-    vv_section start = *section;
-    uint64_t chains = 0;
-    VV_TRY(read_once(section, COUNT, &chains, tree));
-    *section = start;
-    vivace_status status = read_once(section, MAKE_TREE, &chains, tree);
-    if (status != VIVACE_TOO_LARGE)
-        return status;
-    *section = start;
-    return vv_read_table_as_sieve(section, tree);
 }

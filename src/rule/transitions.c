@@ -4,15 +4,11 @@
 
 #include "base/memory.h"
 
-enum { C = 1, S, E, W, N, SE, SW, NE, NW }; /* the tree's levels */
-
-enum { MAX_SIEVED = 1 << 25 }; /* transitions times states; docs/limits.md states it */
-
 static const vv_neighbourhood NEIGHBOURHOODS[] = {
     {"vonNeumann",
      4,
      4,
-     {N, E, S, W},
+     {VV_N, VV_E, VV_S, VV_W},
      {{"none", 1, false},
       {"rotate4", 4, false},
       {"rotate4reflect", 4, true},
@@ -21,7 +17,7 @@ static const vv_neighbourhood NEIGHBOURHOODS[] = {
     {"Moore",
      8,
      8,
-     {N, NE, E, SE, S, SW, W, NW},
+     {VV_N, VV_NE, VV_E, VV_SE, VV_S, VV_SW, VV_W, VV_NW},
      {{"none", 1, false},
       {"rotate4", 4, false},
       {"rotate8", 8, false},
@@ -32,7 +28,7 @@ static const vv_neighbourhood NEIGHBOURHOODS[] = {
     {"hexagonal",
      6,
      8,
-     {N, E, SE, S, W, NW},
+     {VV_N, VV_E, VV_SE, VV_S, VV_W, VV_NW},
      {{"none", 1, false},
       {"rotate2", 2, false},
       {"rotate3", 3, false},
@@ -42,7 +38,7 @@ static const vv_neighbourhood NEIGHBOURHOODS[] = {
     {"oneDimensional",
      2,
      4,
-     {W, E},
+     {VV_W, VV_E},
      {{"none", 1, false}, {"reflect", 2, false}, {"permute", 0, false}}},
 };
 
@@ -72,177 +68,114 @@ unsigned vv_symmetry_size(const vv_symmetry *symmetry) {
     return VV_MAX(symmetry->turns, 1) << symmetry->mirrored;
 }
 
-/* ---- Into a tree ---- */
-
-static void append(vv_transitions *transitions, uint32_t id) {
-    if (id == 0)
-        return;
-    unsigned run = 0;
-    for (; transitions->count >> run & 1; run++)
-        id = vv_diagram_overlay(&transitions->diagram, transitions->runs[run], id);
-    transitions->runs[run] = id;
-    transitions->count++;
+unsigned vv_rule_table_place(const vv_rule_table *table, unsigned way, unsigned neighbour) {
+    const vv_symmetry *symmetry = table->symmetry;
+    unsigned size = table->neighbourhood->ring;
+    unsigned turn = (way >> symmetry->mirrored) * size / VV_MAX(symmetry->turns, 1);
+    return (turn + (symmetry->mirrored && way % 2 ? size - neighbour : neighbour)) % size;
 }
 
-/* A node with `entry` for the states in the set. */
-static uint32_t guard(vv_diagram *diagram, unsigned level, const vv_state_set *set,
-                      uint32_t entry) {
-    uint32_t entries[VV_MAX_STATES];
-    for (unsigned state = 0; state < diagram->states; state++)
-        entries[state] = vv_state_set_has(set, state) ? entry : 0;
-    return vv_diagram_node(diagram, level, entries);
+/* A set's note is its number of members. */
+uint32_t vv_transitions_set(vv_transitions *transitions, const vv_state_set *set) {
+    unsigned words = vv_set_words(transitions->table.states);
+    uint32_t *draft = vv_lists_draft(transitions->context, &transitions->sets, words);
+    if (!draft)
+        return 0;
+    uint32_t members = 0;
+    for (unsigned i = 0; i < words; i++)
+        members += (uint32_t)__builtin_popcount(draft[i] = set->bits[i]);
+    uint32_t id = vv_lists_add(transitions->context, &transitions->sets, words);
+    if (id)
+        *vv_list_note(&transitions->sets, id) = members;
+    return id;
 }
 
-/* `sets` are by level, and NULL where any state will do. */
-static void add_chain(vv_transitions *transitions, const vv_state_set *const *sets,
-                      unsigned output) {
-    vv_diagram *diagram = &transitions->diagram;
-    if (vv_trie_add(&transitions->latest, diagram, sets, output))
-        return;
-    append(transitions, vv_trie_take(&transitions->latest, diagram, false));
-    uint32_t id = output + 1;
-    for (unsigned level = C; level <= diagram->levels; level++)
-        id = sets[level] ? guard(diagram, level, sets[level], id)
-                         : vv_diagram_any(diagram, level, id);
-    append(transitions, id);
+static uint32_t size_of(const vv_transitions *transitions, uint32_t set) {
+    return *vv_list_note(&transitions->sets, set);
 }
 
-/* For each place in the ring, the earlier ones with the same set. */
-static void find_twins(const vv_state_set *ring, unsigned size, uint8_t twins[8]) {
-    for (unsigned i = 0; i < size; i++)
+static bool is_subset(const vv_transitions *transitions, uint32_t part, uint32_t whole) {
+    const uint32_t *words = transitions->sets.words.at;
+    uint32_t outside = 0;
+    for (unsigned i = 0; i < vv_set_words(transitions->table.states); i++)
+        outside |= words[part + i] & ~words[whole + i];
+    return outside == 0;
+}
+
+static uint64_t rank_of(const vv_transitions *transitions, uint32_t set) {
+    return (uint64_t)size_of(transitions, set) << 32 | set;
+}
+
+/* Sorts the ring and fills in `within`. Returns the number of distinct orders. */
+static unsigned prepare_for_any_order(const vv_transitions *transitions, vv_transition *line) {
+    unsigned size = transitions->table.neighbourhood->ring;
+    uint32_t *ring = line->ring;
+    for (unsigned i = 1; i < size; i++) {
+        uint32_t set = ring[i];
+        unsigned j = i;
+        for (; j > 0 && rank_of(transitions, ring[j - 1]) > rank_of(transitions, set); j--)
+            ring[j] = ring[j - 1];
+        ring[j] = set;
+    }
+    unsigned orders = 1;
+    for (unsigned i = 1, twins = 1; i < size; i++) {
+        twins = ring[i] == ring[i - 1] ? twins + 1 : 1;
+        orders = orders * (i + 1) / twins;
         for (unsigned j = 0; j < i; j++)
-            twins[i] |= (memcmp(&ring[i], &ring[j], sizeof *ring) == 0) << j;
+            line->within[i] |= is_subset(transitions, ring[j], ring[i]) << j;
+    }
+    return orders;
 }
 
-/* Under `permute`, what the levels up to some point must match is a subset of the ring. */
-typedef struct orders {
-    vv_diagram *diagram;
-    const vv_state_set *ring;
-    unsigned used_levels;
-    uint8_t twins[8];
-    uint32_t known[256]; /* by subset; the empty one has the centre's node */
-} orders;
-
-static uint32_t in_any_order(orders *o, unsigned level, unsigned subset) {
-    if (level > C && !(o->used_levels >> level & 1))
-        return vv_diagram_any(o->diagram, level, in_any_order(o, level - 1, subset));
-    if (o->known[subset] != 0 || o->diagram->status != VIVACE_OK)
-        return o->known[subset];
-    uint32_t id = 0;
-    for (unsigned i = 0; i < VV_COUNT(o->twins); i++)
-        if ((subset >> i & 1) && !(subset & o->twins[i])) {
-            uint32_t rest = in_any_order(o, level - 1, subset & ~(1U << i));
-            id = vv_diagram_overlay(o->diagram, id, guard(o->diagram, level, &o->ring[i], rest));
-        }
-    return o->known[subset] = id;
-}
-
-static uint32_t permuted(vv_transitions *transitions, const vv_state_set *ring, uint32_t centre) {
-    const vv_neighbourhood *neighbourhood = transitions->neighbourhood;
-    orders o = {.diagram = &transitions->diagram, .ring = ring, .known = {centre}};
-    for (unsigned i = 0; i < neighbourhood->ring; i++)
-        o.used_levels |= 1U << neighbourhood->levels[i];
-    find_twins(ring, neighbourhood->ring, o.twins);
-    return in_any_order(&o, o.diagram->levels, (1U << neighbourhood->ring) - 1);
-}
-
-/* ---- Into a sieve ---- */
-
-/* Makes it this many groups long, with the zeros that follow a tree's entries. */
-static vivace_status size_sieve(vv_transitions *transitions, uint32_t groups) {
-    vv_rule_tree *sieve = transitions->sieve;
-    unsigned states = transitions->diagram.states;
-    size_t size = 1 + groups * vv_sieve_group_size(states);
-    uint32_t *entries = vv_enlarge(transitions->diagram.nodes.context, sieve->entries,
-                                   size + VV_MAX_STATES, sizeof *entries);
-    if (!entries)
-        return VIVACE_NO_MEMORY;
-    sieve->entries = entries;
-    sieve->states = entries[0] = states;
-    sieve->neighbours = VV_SIEVE;
-    sieve->root = groups;
-    sieve->size = (uint32_t)size;
-    return vv_poll(transitions->diagram.nodes.context);
-}
-
-static vivace_status sift(vv_transitions *transitions, const vv_state_set *const *sets,
-                          unsigned output) {
-    static const uint8_t LEVELS[9] = {NW, N, NE, W, C, E, SW, S, SE};
-    unsigned states = transitions->diagram.states;
-    uint32_t groups = transitions->count / VV_SIEVE_GROUP;
-    unsigned bit = transitions->count % VV_SIEVE_GROUP;
-    if (transitions->count++ >= MAX_SIEVED / VV_MAX(states, 32))
-        return VV_FAIL(transitions->diagram.nodes.context, VIVACE_TOO_LARGE,
-                       "the table has too many wildcards for a tree and, with every order of the "
-                       "neighbours written out, passes the limit of %u transitions",
-                       MAX_SIEVED / VV_MAX(states, 32));
-    if (bit == 0)
-        VV_TRY(size_sieve(transitions, groups + 1));
-    uint32_t *group = transitions->sieve->entries + 1 + groups * vv_sieve_group_size(states);
-    for (unsigned cell = 0; cell < 9; cell++)
-        for (unsigned state = 0; state < states; state++)
-            if (!sets[LEVELS[cell]] || vv_state_set_has(sets[LEVELS[cell]], state))
-                group[vv_sieve_place(states, cell, state) + bit / 32] |= 1U << bit % 32;
-    group[vv_sieve_place(states, 9, 0) + bit] = output;
-    return VIVACE_OK;
-}
-
-/* Deals the `unplaced` sets of the ring to as many of its places, in every distinct way. */
-static vivace_status sift_orders(vv_transitions *transitions, const vv_state_set *ring,
-                                 const uint8_t twins[8], unsigned unplaced,
-                                 const vv_state_set **sets, unsigned output) {
-    if (unplaced == 0)
-        return sift(transitions, sets, output);
-    unsigned level = transitions->neighbourhood->levels[__builtin_popcount(unplaced) - 1];
-    for (unsigned i = 0; i < 8; i++)
-        if ((unplaced >> i & 1) && !(unplaced & twins[i])) {
-            sets[level] = &ring[i];
-            VV_TRY(sift_orders(transitions, ring, twins, unplaced & ~(1U << i), sets, output));
-        }
-    return VIVACE_OK;
-}
-
-/* ---- Into either ---- */
-
-vivace_status vv_transitions_add(vv_transitions *transitions, const vv_state_set *inputs,
+vivace_status vv_transitions_add(vv_transitions *transitions, const uint32_t *inputs,
                                  unsigned output) {
-    const vv_symmetry *symmetry = transitions->symmetry;
-    vv_diagram *diagram = &transitions->diagram;
-    const vv_state_set *ring = inputs + 1;
-    const vv_state_set *sets[NW + 1] = {[C] = inputs};
-    unsigned size = transitions->neighbourhood->ring;
-    if (symmetry->turns == 0 && transitions->sieve) {
-        uint8_t twins[8] = {0};
-        find_twins(ring, size, twins);
-        return sift_orders(transitions, ring, twins, (1U << size) - 1, sets, output);
-    }
-    if (symmetry->turns == 0)
-        append(transitions, permuted(transitions, ring, guard(diagram, C, inputs, output + 1)));
-    for (unsigned way = 0; way < symmetry->turns << symmetry->mirrored; way++) {
-        unsigned turn = (way >> symmetry->mirrored) * size / symmetry->turns;
-        bool mirrored = symmetry->mirrored && way % 2;
-        for (unsigned i = 0; i < size; i++)
-            sets[transitions->neighbourhood->levels[i]] =
-                &ring[(turn + (mirrored ? size - i : i)) % size];
-        if (transitions->sieve)
-            VV_TRY(sift(transitions, sets, output));
-        else
-            add_chain(transitions, sets, output);
-    }
-    return diagram->status;
+    vv_rule_table *table = &transitions->table;
+    vv_transition *line = (vv_transition *)vv_words_room(transitions->context, &transitions->lines,
+                                                         VV_TRANSITION_WORDS);
+    if (!line)
+        return VIVACE_NO_MEMORY;
+    unsigned size = table->neighbourhood->ring;
+    *line = (vv_transition){.centre = inputs[0], .output = (uint16_t)output};
+    for (unsigned i = 0; i < size; i++)
+        line->ring[i] = inputs[1 + i];
+    table->chains += table->symmetry->turns ? vv_symmetry_size(table->symmetry)
+                                            : prepare_for_any_order(transitions, line);
+    for (unsigned i = 0; i < size; i++)
+        line->narrow |= (size_of(transitions, line->ring[i]) < table->states) << i;
+    transitions->lines.size += VV_TRANSITION_WORDS;
+    table->count++;
+    return vv_poll(transitions->context);
+}
+
+const vv_rule_table *vv_transitions_table(vv_transitions *transitions) {
+    transitions->table.lines = (const vv_transition *)transitions->lines.at;
+    transitions->table.sets = transitions->sets.words.at;
+    transitions->table.sets_size = transitions->sets.words.size;
+    return &transitions->table;
 }
 
 void vv_transitions_release(vv_transitions *transitions) {
-    vv_release(transitions->diagram.nodes.context, transitions->latest.entries);
-    vv_diagram_release(&transitions->diagram);
+    vv_release(transitions->context, transitions->lines.at);
+    vv_lists_release(transitions->context, &transitions->sets);
 }
 
-vivace_status vv_transitions_finish(vv_transitions *transitions, vv_rule_tree *tree) {
-    if (transitions->sieve)
-        return size_sieve(transitions, transitions->sieve->root);
-    uint32_t root = vv_trie_take(&transitions->latest, &transitions->diagram, true);
-    for (unsigned run = 0; run < VV_COUNT(transitions->runs); run++)
-        if (transitions->count >> run & 1)
-            root = vv_diagram_overlay(&transitions->diagram, transitions->runs[run], root);
-    return vv_diagram_finish(&transitions->diagram, root, tree);
+vv_rule_table *vv_rule_table_copy(vv_context *context, const vv_rule_table *table) {
+    size_t line_bytes = table->count * sizeof *table->lines;
+    size_t set_bytes = table->sets_size * sizeof *table->sets;
+    vv_rule_table *copy = vv_allocate_unset(context, sizeof *copy + line_bytes + set_bytes, 1);
+    if (!copy)
+        return NULL;
+    *copy = *table;
+    if (table->count) {
+        copy->lines = memcpy(copy + 1, table->lines, line_bytes);
+        copy->sets = memcpy((char *)(copy + 1) + line_bytes, table->sets, set_bytes);
+    }
+    return copy;
+}
+
+bool vv_rule_table_equal(const vv_rule_table *a, const vv_rule_table *b) {
+    return a->states == b->states && a->symmetry == b->symmetry && a->count == b->count &&
+           a->sets_size == b->sets_size &&
+           memcmp(a->lines, b->lines, a->count * sizeof *a->lines) == 0 &&
+           memcmp(a->sets, b->sets, a->sets_size * sizeof *a->sets) == 0;
 }

@@ -3,12 +3,31 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "rule/transitions.h"
+
+void vv_rule_tree_adopt(vv_rule_tree *tree, unsigned states, unsigned neighbours, uint32_t *entries,
+                        uint32_t size) {
+    memset(entries + size, 0, VV_MAX_STATES * sizeof *entries);
+    tree->states = states;
+    tree->neighbours = neighbours;
+    tree->root = 0;
+    tree->size = size;
+    tree->entries = entries;
+}
+
+bool vv_rule_tree_equal(const vv_rule_tree *a, const vv_rule_tree *b) {
+    if (a->table || b->table)
+        return a->table && b->table && vv_rule_table_equal(a->table, b->table);
+    return a->states == b->states && a->size == b->size &&
+           memcmp(a->entries, b->entries, a->size * sizeof *a->entries) == 0;
+}
 
 void vv_rule_tree_release(vv_context *context, vv_rule_tree *tree) {
     if (!tree)
         return;
     vv_release(context, tree->entries);
     vv_release(context, tree->file);
+    vv_release(context, tree->table);
     vv_release(context, tree);
 }
 
@@ -29,9 +48,11 @@ vv_rule_tree *vv_rule_tree_copy(vv_context *context, const vv_rule_tree *tree) {
     if (!copy)
         return NULL;
     *copy = *tree;
+    copy->owner = context;
     copy->entries = vv_allocate(context, (size_t)tree->size + VV_MAX_STATES, sizeof *copy->entries);
     copy->file = tree->file ? vv_allocate(context, tree->file_size, 1) : NULL;
-    if (!copy->entries || (tree->file && !copy->file)) {
+    copy->table = tree->table ? vv_rule_table_copy(context, tree->table) : NULL;
+    if (!copy->entries || (tree->file && !copy->file) || (tree->table && !copy->table)) {
         vv_rule_tree_release(context, copy);
         return NULL;
     }

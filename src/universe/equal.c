@@ -10,8 +10,7 @@ static bool same_rule(const vv_rule *a, const vv_rule *b) {
         return false;
     if (!a->tree || !b->tree)
         return a->tree == b->tree;
-    return a->tree->states == b->tree->states && a->tree->size == b->tree->size &&
-           memcmp(a->tree->entries, b->tree->entries, a->tree->size * sizeof(uint32_t)) == 0;
+    return vv_rule_tree_equal(a->tree, b->tree);
 }
 
 static bool same_box(const vivace_box *a, const vivace_box *b) {

@@ -84,7 +84,7 @@ def letters(state):
     return ("", *"pqrstuvwxy")[prefix] + chr(ord("A") + letter) if state else "."
 
 
-def assert_as_in_golly(vivace, rule, states, folder, dice):
+def assert_as_in_golly(vivace, rule, states, folder, dice, algorithm="RuleLoader"):
     def run():
         return letters(dice.choice([0, dice.randrange(states)])) * dice.choice([1, 1, 1, 2, 12])
 
@@ -94,7 +94,7 @@ def assert_as_in_golly(vivace, rule, states, folder, dice):
     Path("golly.rle").unlink(missing_ok=True)
     ours = vivace.output(f"run in.rle -n 5 --rules {folder} -o -").decode().split("\n", 1)[1]
     for source in ["in.rle", "half.mc"]:
-        golly = f"bgolly -a RuleLoader -s {folder}/ -m 5 -o golly.rle {source}"
+        golly = f"bgolly -a {algorithm} -s {folder}/ -m 5 -o golly.rle {source}"
         subprocess.run(golly.split(), check=True, capture_output=True)
         assert ours.strip() == Path("golly.rle").read_text().strip()
 
@@ -134,6 +134,18 @@ def test_gollys_rules_run_as_in_golly(vivace, path):
     )
     write("shelf/Copy.rule", text.replace(f"@RULE {path.stem}", "@RULE Copy"))
     assert_as_in_golly(vivace, "Copy", states, "shelf", random.Random(path.stem))
+
+
+@needs_golly
+@pytest.mark.parametrize("rule, states", [("jvn29", 29), ("Nobili32", 32), ("HUTTON32", 32)])
+def test_von_neumanns_rules_run_as_in_golly(vivace, rule, states):
+    assert_as_in_golly(vivace, rule, states, ".", random.Random(rule), "JvN")
+
+
+def test_von_neumanns_rules_need_no_file(vivace):
+    write("JvN29.rule", "@RULE JvN29\n@COLORS\n1 2 3 4\n")
+    write("p.rle", "x = 2, y = 1, rule = jvn-29:T8,8\nM.!\n")
+    assert vivace.output("run p.rle -n 2 -o -").endswith(b"rule = JvN29:T8,8\nIB!\n")
 
 
 def test_a_file_takes_over_a_common_name(vivace):

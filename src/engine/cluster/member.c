@@ -100,6 +100,7 @@ static vivace_status start_stripe(vv_member *member) {
     *rule = sent->rule;
     sent->tree.entries = (uint32_t *)member->entries;
     sent->tree.file = NULL;
+    sent->tree.table = NULL;
     if (rule->tree && !(rule->tree = vv_rule_tree_copy(member->context, &sent->tree)))
         return VIVACE_NO_MEMORY;
     VV_TRY(vv_stripe_init(&member->stripe, member->context, &member->link, rule));
