@@ -110,7 +110,7 @@ static vivace_status start_engine(vv_driver *driver, const vv_engine_type *type,
             if (type->inherit)
                 type->inherit(driver->engine, &pattern->cells.blocks);
             vv_cells_release(&pattern->cells);
-            vv_auto_started(&driver->chooser, type, vv_now() - start);
+            vv_auto_started(&driver->chooser, driver->engine, vv_now() - start);
         }
         if (status == VIVACE_OK || status == VIVACE_CANCELLED || driver->forced)
             return status;

@@ -12,11 +12,14 @@ static const double SMALL_TILES = 100; /* such patterns swing too much to judge,
 static const double ENDLESS = 1 << 26; /* generations */
 static const double LEAST_TREE_BYTES = 1 << 18;
 static const double SHORTEST_SLICE = 100e-6;
-static const double COLD_START = 250e-6; /* of an engine whose code and memory are untouched */
-static const double UNPACKING = 4;       /* times longer than a move between stepping engines */
+static const double COLD_START = 200e-6;     /* of an engine whose code and memory are untouched */
+static const double UNPACKING = 4;           /* times longer than a move between stepping engines */
 static const double REVIEW_SHARE = 1.0 / 50; /* of the time, at most */
 static const double CLEAR_WIN = 0.85;        /* forecasts are rough, and moves should not flutter */
 static const double TRIAL_SHARE = 0.1;
+/* A brief job risks a larger share, as HashLife ends it at once if the pattern is regular. */
+static const double BRIEF_SHARE = 0.2, BRIEF_CREDIT = 1e-3, BRIEF_JOB = 5e-3;
+static const double MOST_GROWTH = 8; /* that is expected of the pace */
 static const double COUNT_SHARE = 0.05;
 static const double PATIENCE = 0.25; /* of a device's start-up time */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
@@ -67,7 +70,13 @@ static double without_pauses(vv_auto *self, const vv_engine_type *type, double s
     return ticked && !type->accepts ? VV_MIN(seconds, self->cpu_seconds - before) : seconds;
 }
 
-void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_to_move) {
+void vv_auto_started(vv_auto *self, const vv_engine *engine, double seconds_to_move) {
+    const vv_engine_type *type = engine->type;
+    if (self->first_tiles == 0 && type->activity) {
+        vv_survey survey = {0};
+        type->activity(engine, &survey);
+        self->first_tiles = survey.tiles;
+    }
     seconds_to_move = without_pauses(self, type, seconds_to_move);
     self->seconds += seconds_to_move;
     self->started = self->reviewed.seconds = self->seconds;
@@ -235,9 +244,28 @@ void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, dou
         run->longest_step = VV_MAX(self->stride / 8, 1024);
 }
 
+static void note_size(vv_auto *self, const vv_survey *survey) {
+    self->pace_tiles = survey->tiles;
+    self->surveyed = survey->bounds;
+    if (self->first_tiles == 0)
+        self->first_tiles = survey->tiles;
+}
+
+/* The share of the pattern that has grown since it was loaded. */
+static double swelling(const vv_auto *self) {
+    return VV_MAX(1 - self->first_tiles / (self->pace_tiles + 1), 0);
+}
+
 static double credit_for(const vv_auto *self, double ahead) {
-    double warm_up = ahead < 2 * WARM_UP || self->boiling ? 0 : self->pace * WARM_UP;
-    double share = VV_MAX(TRIAL_SHARE * (self->seconds + self->pace * ahead), warm_up) - self->lost;
+    double warm_up = VV_MIN(VV_MAX(ahead / 3, WARM_UP), 2 * WARM_UP);
+    if (ahead < 2 * WARM_UP || self->boiling)
+        warm_up = 0;
+    double usual = VV_MAX(TRIAL_SHARE * (self->seconds + self->pace * ahead), self->pace * warm_up);
+    double growth = VV_MIN(1 + swelling(self) * ahead / (2 * self->generations + 32), MOST_GROWTH);
+    double brief =
+        VV_MIN(BRIEF_SHARE * (self->seconds + self->pace * ahead * growth), BRIEF_CREDIT);
+    /* A brief trial that failed says little about a longer one. */
+    double share = VV_MAX(brief - self->lost, usual - VV_MAX(self->lost - BRIEF_CREDIT, 0));
     /* The cap grows with the run, or a huge pattern could never afford the move. */
     double cap = VV_MAX(FIRST_CREDIT, TRIAL_SHARE * self->seconds);
     return VV_MIN(share, VV_MAX(cap, 2 * self->last_lost));
@@ -277,23 +305,25 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
     bool fallen = population < 0.96 * from->population || survey->busy < 0.85 * from->busy;
     bool crowded = population > 45 * survey->tiles; /* as a young soup is, and few machines */
     bool busy = survey->busy > survey->tiles / 2;
-    bool young = crowded || (busy && population > 25 * survey->tiles);
+    bool young = swelling(self) < 0.8 && (crowded || (busy && population > 25 * survey->tiles));
     self->boiling = large && crowded && busy;
     self->cooling = large && (from->generations == 0 ? young : fallen);
     *from = (struct vv_mark){self->seconds, self->stepped, population, survey->busy};
 }
 
 static bool deserves_trial(vv_auto *self, const vv_survey *survey, double to_move, double ahead) {
-    double round_trip = 2 * to_move + COLD_START + survey->tiles * 300e-9;
+    double round_trip = 2 * to_move + survey->tiles * 300e-9;
     self->credit = credit_for(self, ahead);
-    return !self->cooling && self->credit >= VV_MAX(2 * round_trip, 2 * self->last_lost) &&
+    return !self->cooling &&
+           self->credit >= VV_MAX(COLD_START + 2 * round_trip, 2 * self->last_lost) &&
            self->seconds - self->last_trial_ended >= 4 * self->last_lost;
 }
 
 /* Only a quiet grid is worth the memory for two copies, unless it is small or nothing else would
  * ever end the run. */
 static void watch_for_cycle(vv_auto *self, const vv_survey *survey, vv_forecast cost, double left) {
-    double gap = cost.to_move / REVIEW_SHARE / cost.per_generation;
+    double share = self->seconds < BRIEF_JOB ? TRIAL_SHARE : REVIEW_SHARE;
+    double gap = cost.to_move / share / cost.per_generation;
     bool quiet = survey->busy <= survey->tiles / 20 + 100;
     bool worthwhile = left > 4 * gap && (quiet || self->pace * left > HOPELESS);
     vv_cycle_watch(&self->cycle, worthwhile ? gap : 0);
@@ -311,8 +341,7 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     choice best = cheapest(self, context, &engine->rule, &survey, engine->type, ahead);
     self->pace = (self->seconds - self->reviewed.seconds) /
                  VV_MAX(self->generations - self->reviewed.generations, 1);
-    self->pace_tiles = survey.tiles;
-    self->surveyed = survey.bounds;
+    note_size(self, &survey);
     if (survey.changes > 0) {
         self->changes = survey.changes;
         self->counted_tiles = survey.tiles;
@@ -321,7 +350,7 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     /* A fresh engine's first steps look at everything, which can be most of the time so far. */
     bool fresh = self->reviewed.generations < self->awake_until;
     if (fresh)
-        self->pace = VV_MIN(self->pace, 2 * expected.per_generation * self->slowness);
+        self->pace = VV_MIN(self->pace, 1.3 * expected.per_generation * self->slowness);
     else if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
         self->slowness = self->pace / expected.per_generation;
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
@@ -354,6 +383,8 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
     choice best = {0};
     self->count_at = 0;
     if (surveyed) {
+        if (self->stepped == 0) /* what was saved as a tree is seldom at rest */
+            survey.busy = VV_MAX(survey.busy, survey.tiles / 2);
         count_changes(self, engine, &survey);
         best = cheapest(self, engine->context, &engine->rule, &survey, NULL, ahead);
     }
@@ -369,8 +400,7 @@ static choice stepping_now(vv_auto *self, vv_engine *engine, double ahead) {
         VV_MAX(self->debt - rise * (self->generations - self->reviewed.generations) / 2, 0);
     self->reviewed.generations = self->generations;
     self->pace = pace;
-    self->pace_tiles = survey.tiles;
-    self->surveyed = survey.bounds;
+    note_size(self, &survey);
     return best;
 }
 
@@ -380,9 +410,9 @@ static const vv_engine_type *review_hashing(vv_auto *self, vv_engine *engine, co
         return engine->type;
     double ahead = horizon(self, left);
     choice best = stepping_now(self, engine, ahead);
-    double to_move = best.forecast.to_start + UNPACKING * best.forecast.to_move;
-    if (engine->rule.family == VV_TREE) /* each engine first makes its own tables */
-        to_move += COLD_START;
+    double to_move = COLD_START + best.forecast.to_start + UNPACKING * best.forecast.to_move;
+    if (engine->rule.family == VV_TREE) /* machines start slowly, and then mostly suit HashLife */
+        to_move += 2.5 * COLD_START;
     self->credit = VV_MAX(VV_MAX(self->credit, credit_for(self, ahead)), to_move);
     if (!best.type || !fits(engine->context, 2 * best.forecast.bytes))
         self->credit = 2 * self->debt;
@@ -407,8 +437,9 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_
     self->generations = VV_MIN(self->generations + run->done, 1e200);
     self->stepped += hashing ? 0 : run->done;
     self->seconds += seconds;
+    double saved = VV_MIN(run->done, 1e200) * self->pace * CLEAR_WIN;
     if (hashing)
-        self->debt = VV_MAX(self->debt + seconds - VV_MIN(run->done, 1e200) * self->pace, 0);
+        self->debt = VV_MAX(self->debt + seconds - saved, 0);
     uint64_t stepped = run->allowed - run->allowance;
     if (count_down(&self->cycle.due, stepped))
         vv_cycle_look(&self->cycle, engine);
@@ -426,7 +457,9 @@ const vv_engine_type *vv_auto_review(vv_auto *self, vv_engine *engine, const vv_
     const vv_engine_type *next = hashing ? review_hashing(self, engine, run, left)
                                          : review_stepping(self, engine, sampled, left);
     double taken = without_pauses(self, engine->type, vv_now() - start);
-    double pause = VV_MAX(taken / REVIEW_SHARE, (self->seconds - self->started) / 8);
+    /* The first reviews are slow, and a young pattern changes too fast to wait for them to pay. */
+    double repaid = VV_MIN(taken / REVIEW_SHARE, VV_MAX(8 * taken, self->seconds));
+    double pause = VV_MAX(repaid, (self->seconds - self->started) / 8);
     /* Each low bit of the count would cost HashLife a pass over the whole pattern. */
     if (!hashing && next == &vv_hash_engine && left > 8 * ROUND_COUNT)
         self->trial_due = run->near % ROUND_COUNT;

@@ -33,6 +33,7 @@ typedef struct vv_auto {
 
     double pace;          /* seconds for a generation of stepping; 0 if unknown */
     double pace_tiles;    /* in the pattern that had that pace */
+    double first_tiles;   /* when first known; 0 until then */
     double changes;       /* cells in a generation, when last counted; 0 if never */
     double counted_tiles; /* in the pattern then */
     double counted_at;    /* on a copy */
@@ -69,7 +70,7 @@ void vv_auto_lose_track(vv_auto *self);
 const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, const vv_rule *rule,
                                     const vv_cells *cells, double left);
 
-void vv_auto_started(vv_auto *self, const vv_engine_type *type, double seconds_to_move);
+void vv_auto_started(vv_auto *self, const vv_engine *engine, double seconds_to_move);
 void vv_auto_failed(vv_auto *self, const vv_engine_type *type);
 
 /* Books a generation whose changes were listed, in this many seconds of comparing if any. */
