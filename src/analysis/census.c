@@ -241,8 +241,7 @@ vivace_status vivace_census_run(vivace_census *census, uint64_t first, uint64_t 
     VV_TRY(check_range(context, first, count));
     enum { UPDATES_PER_SOUP = 100000 };
     vv_rule_tree *tree = census->lender->pattern.rule.tree; /* which searchers only borrow */
-    vv_rule_tree_count(context, tree, (double)count * UPDATES_PER_SOUP * VV_SIEVE_SECONDS);
-    VV_TRY(vv_rule_tree_improve(context, tree));
+    VV_TRY(vv_rule_tree_expect(context, tree, (double)count * UPDATES_PER_SOUP));
     expedition e = {.census = census, .wanted = {first, first + count}};
     e.started = e.reported = vv_now();
     while (e.gap = first_gap(census, e.wanted), e.gap.first < e.gap.end) {

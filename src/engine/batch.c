@@ -141,8 +141,7 @@ static const vv_engine_type *default_engine(const vv_rule *rule) {
 vivace_status vv_batch_run(vv_context *context, const vv_engine_type *type, const vv_batch *batch) {
     const vv_kernels *kernels = vv_kernels_for(context->simd);
     double updates = (double)batch->count * (double)batch->cells * (double)batch->generations;
-    vv_rule_tree_count(context, batch->rule->tree, updates * VV_SIEVE_SECONDS);
-    VV_TRY(vv_rule_tree_improve(context, batch->rule->tree));
+    VV_TRY(vv_rule_tree_expect(context, batch->rule->tree, updates));
     bool plain = batch->rule->life_like && vv_grid_is_plain(batch->rule->grid);
     if (plain && type == &vv_cuda_engine && batch->cells <= MOST_STACK_CELLS)
         return vv_cuda_run_batch(context, batch);

@@ -232,10 +232,11 @@ vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations
     VV_TRY(vv_driver_prepare(driver, j.left));
     j.start = j.now = j.reported = vv_now();
     for (;;) {
-        VV_TRY(vv_rule_tree_improve(driver->context, driver->pattern.rule.tree));
-        double start = j.now;
+        vv_rule_tree *tree = driver->pattern.rule.tree;
+        VV_TRY(vv_rule_tree_improve(driver->context, tree));
+        double start = j.now = tree && tree->table ? vv_now() : j.now; /* that is not stepping */
         VV_TRY(run_slice(driver, &j));
-        vv_rule_tree_count(driver->context, driver->pattern.rule.tree, j.now - start);
+        vv_rule_tree_count(driver->context, tree, j.now - start);
         if (j.left == 0)
             return VIVACE_OK;
         VV_TRY(vv_poll(driver->context));

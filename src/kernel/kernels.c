@@ -22,6 +22,8 @@ double vv_vector_seconds(const vv_kernels *kernels, const vv_rule *rule) {
     if (rule->life_like)
         return kernels->vector_seconds[vv_logic_of(rule).circuit];
     if (rule->family == VV_TREE && rule->states > 2) {
+        if (rule->tree->neighbours == VV_SIEVE)
+            return kernels->lanes * 64 * vv_sieve_seconds(rule->tree->root);
         vv_small_tree small;
         vv_small_tree_init(&small, rule->tree);
         double shuffling = vv_shuffling_seconds(&small, kernels->lanes, vv_has_wide_shuffles());

@@ -10,7 +10,7 @@
 static const double STEPS_PER_SECOND = 1e9;
 
 /* Each try gets this share of the time so far, and waits until that has grown by this factor. */
-static const double SHARE = 0.25, GROWTH = 4;
+static const double SHARE = 0.125, GROWTH = 4;
 
 /* What a tree gets at once: a little, and about as much as reading the table and sifting it take.
  */
@@ -92,4 +92,9 @@ vivace_status vv_rule_tree_improve(vv_context *context, vv_rule_tree *tree) {
         vv_release(context, old);
     tree->next_try = steps < most ? GROWTH * tree->seconds : INFINITY;
     return VIVACE_OK;
+}
+
+vivace_status vv_rule_tree_expect(vv_context *context, vv_rule_tree *tree, double cells) {
+    vv_rule_tree_count(context, tree, tree ? cells * vv_sieve_seconds(tree->root) : 0);
+    return vv_rule_tree_improve(context, tree);
 }

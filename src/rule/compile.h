@@ -7,8 +7,6 @@
 
 #include "rule/tree.h"
 
-static const double VV_SIEVE_SECONDS = 10e-9; /* for a cell, roughly */
-
 /* Gives a new tree its shape and entries. `merging` is false if a tree is known to take too long.
  */
 vivace_status vv_compile_table(vv_context *context, const struct vv_rule_table *table, bool merging,
@@ -21,3 +19,6 @@ void vv_rule_tree_count(vv_context *context, vv_rule_tree *tree, double seconds)
 /* If that time has grown enough, tries to put something quicker in place of a sieve or a forest.
  * Nothing may be stepping by it. Fails only if it is cancelled. */
 vivace_status vv_rule_tree_improve(vv_context *context, vv_rule_tree *tree);
+
+/* Both, for a number of cells that are about to be stepped. */
+vivace_status vv_rule_tree_expect(vv_context *context, vv_rule_tree *tree, double cells);

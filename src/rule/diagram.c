@@ -60,15 +60,11 @@ VV_INLINE uint32_t *write_any_order(const maker *m, unsigned words, uint32_t mat
     const vv_transition *line = line_of(m, match);
     const uint32_t *sets = m->table->sets;
     unsigned free = (uint8_t)match;
-    uint32_t last = 0;
-    for (unsigned places = free; places; places &= places - 1) {
+    for (unsigned places = vv_distinct_places(line, free); places; places &= places - 1) {
         unsigned place = (unsigned)__builtin_ctz(places);
-        if (line->ring[place] == last)
-            continue;
-        last = line->ring[place];
         *to++ = (match ^ 1U << place) | (line->narrow & (free ^ 1U << place) ? 0 : DECIDED);
         for (unsigned i = 0; i < words; i++)
-            to[i] = sets[last + i];
+            to[i] = sets[line->ring[place] + i];
         for (unsigned smaller = free & line->within[place]; smaller; smaller &= smaller - 1)
             for (unsigned i = 0; i < words; i++)
                 to[i] &= ~sets[line->ring[__builtin_ctz(smaller)] + i];

@@ -26,7 +26,7 @@ vv_text vv_take_unusual_word(vv_text *line, const char *separators);
 
 /* Takes the next word, between blanks and the bytes of `separators`; empty if there is none. */
 VV_INLINE vv_text vv_take_word(vv_text *line, const char *separators) {
-    char usual = *separators ? *separators : ' ';
+    int usual = *separators ? *separators : ' ';
     vv_text word = {line->at + (vv_text_first(*line) == usual), line->end};
     word.at += vv_text_first(word) == ' ';
     const char *at = word.at;

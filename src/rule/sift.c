@@ -13,7 +13,7 @@ typedef struct batch {
  * only, and in the end the last state's bits flip those of all others. */
 typedef struct sifter {
     const vv_rule_table *table;
-    uint32_t *group, *summary; /* the present one; NULL for a single group */
+    uint32_t *group, *summary; /* the present one; NULL for few groups */
     uint32_t count, run;
     uint8_t cells[VV_MAX_RING]; /* of the neighbours, row by row */
     batch batches[9][RECENT];   /* not yet written; by cell and a hash of the set */
@@ -87,12 +87,8 @@ static void add_orders(sifter *s, const vv_transition *line, unsigned free, unsi
                        uint32_t sets[9]) {
     if (free == 0)
         add_chain(s, sets, line->output);
-    uint32_t last = 0;
-    for (unsigned places = free; places; places &= places - 1) {
+    for (unsigned places = vv_distinct_places(line, free); places; places &= places - 1) {
         unsigned place = (unsigned)__builtin_ctz(places);
-        if (line->ring[place] == last)
-            continue;
-        last = line->ring[place];
         sets[s->cells[neighbour]] = set_at(line, place);
         add_orders(s, line, free ^ 1U << place, neighbour + 1, sets);
     }
@@ -130,13 +126,16 @@ vivace_status vv_sift_table(vv_context *context, const vv_rule_table *table, vv_
     tree->neighbours = VV_SIEVE;
     uint32_t groups = tree->root = (uint32_t)(table->chains + VV_SIEVE_GROUP - 1) / VV_SIEVE_GROUP;
     size_t end = VV_SIEVE_WORDS + groups * vv_sieve_group_size(table->states);
-    tree->size = (uint32_t)(end + (groups > 1 ? vv_sieve_place(table->states, 9, 0) : 0));
+    tree->size =
+        (uint32_t)(end + (groups >= VV_SIEVE_SUMMED ? vv_sieve_place(table->states, 9, 0) : 0));
     tree->entries = vv_allocate(context, tree->size + VV_MAX_STATES, sizeof *tree->entries);
     if (!tree->entries)
         return VIVACE_NO_MEMORY;
     tree->entries[0] = table->states;
-    return add_lines(context, &(sifter){.table = table,
-                                        .group = tree->entries + VV_SIEVE_WORDS,
-                                        .summary = groups > 1 ? tree->entries + end : NULL,
-                                        .run = vv_sieve_run(groups)});
+    tree->entries[1] = table->neighbourhood->neighbours;
+    return add_lines(context,
+                     &(sifter){.table = table,
+                               .group = tree->entries + VV_SIEVE_WORDS,
+                               .summary = groups >= VV_SIEVE_SUMMED ? tree->entries + end : NULL,
+                               .run = vv_sieve_run(groups)});
 }

@@ -120,6 +120,7 @@ static unsigned prepare_for_any_order(const vv_transitions *transitions, vv_tran
     unsigned orders = 1;
     for (unsigned i = 1, twins = 1; i < size; i++) {
         twins = ring[i] == ring[i - 1] ? twins + 1 : 1;
+        line->repeats |= (twins > 1) << i;
         orders = orders * (i + 1) / twins;
         for (unsigned j = 0; j < i; j++)
             line->within[i] |= is_subset(transitions, ring[j], ring[i]) << j;

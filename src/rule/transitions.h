@@ -71,11 +71,18 @@ unsigned vv_symmetry_size(const vv_symmetry *symmetry);
 typedef struct vv_transition {
     uint32_t centre, ring[VV_MAX_RING];
     uint16_t output;
-    uint16_t narrow;             /* bit i: some state is missing from ring[i] */
+    uint8_t repeats;             /* under `permute`, bit i: ring[i] is ring[i - 1] */
+    uint8_t narrow;              /* bit i: some state is missing from ring[i] */
     uint8_t within[VV_MAX_RING]; /* under `permute`, bit j of [i]: j < i, ring[j] is in ring[i] */
 } vv_transition;
 
 enum { VV_TRANSITION_WORDS = sizeof(vv_transition) / sizeof(uint32_t) };
+
+/* Under `permute`, the first free place of each distinct set. Taking only those keeps the free
+ * places of a set together. */
+static inline unsigned vv_distinct_places(const vv_transition *line, unsigned free) {
+    return free & ~(free << 1 & line->repeats);
+}
 
 typedef struct vv_rule_table {
     unsigned states;

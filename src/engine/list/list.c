@@ -43,7 +43,9 @@ static bool runs(const vv_rule *rule) {
 
 static double seconds_per_change(const vv_rule *rule) {
     unsigned neighbours = rule->tree->neighbours;
-    return neighbours == 4 ? 18e-9 : neighbours == 8 ? 35e-9 : 200e-9;
+    return neighbours == 4   ? 18e-9
+           : neighbours == 8 ? 35e-9
+                             : 20 * vv_sieve_seconds(rule->tree->root);
 }
 
 /* ---- The sheet ---- */
