@@ -247,6 +247,7 @@ void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, dou
 static void note_size(vv_auto *self, const vv_survey *survey) {
     self->pace_tiles = survey->tiles;
     self->surveyed = survey->bounds;
+    self->lively = survey->busy >= survey->tiles / 2;
     if (self->first_tiles == 0)
         self->first_tiles = survey->tiles;
 }
@@ -264,6 +265,8 @@ static double credit_for(const vv_auto *self, double ahead) {
     double growth = VV_MIN(1 + swelling(self) * ahead / (2 * self->generations + 32), MOST_GROWTH);
     double brief =
         VV_MIN(BRIEF_SHARE * (self->seconds + self->pace * ahead * growth), BRIEF_CREDIT);
+    if (!self->lively) /* mostly debris, which chaos leaves */
+        brief = 0;
     /* A brief trial that failed says little about a longer one. */
     double share = VV_MAX(brief - self->lost, usual - VV_MAX(self->lost - BRIEF_CREDIT, 0));
     /* The cap grows with the run, or a huge pattern could never afford the move. */
@@ -312,10 +315,9 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
 }
 
 static bool deserves_trial(vv_auto *self, const vv_survey *survey, double to_move, double ahead) {
-    double round_trip = 2 * to_move + survey->tiles * 300e-9;
+    double round_trip = 2 * to_move + COLD_START + survey->tiles * 300e-9;
     self->credit = credit_for(self, ahead);
-    return !self->cooling &&
-           self->credit >= VV_MAX(COLD_START + 2 * round_trip, 2 * self->last_lost) &&
+    return !self->cooling && self->credit >= VV_MAX(2 * round_trip, 2 * self->last_lost) &&
            self->seconds - self->last_trial_ended >= 4 * self->last_lost;
 }
 

@@ -29,6 +29,7 @@ typedef struct vv_auto {
         double seconds, generations, population, busy;
     } reviewed, cooling_from;
     bool cooling;
+    bool lively;  /* half its tiles are busy */
     bool boiling; /* crowded and busy all over, as a built pattern seldom is */
 
     double pace;          /* seconds for a generation of stepping; 0 if unknown */

@@ -248,12 +248,12 @@ static double launch(vv_tiles *tiles, uint64_t generations_left) {
     return cost;
 }
 
-void vv_fleet_after_step(vv_tiles *tiles, uint64_t generations_left) {
+void vv_fleet_after_step(vv_tiles *tiles, const vv_run *run) {
     vv_fleet *fleet = &tiles->fleet;
     fleet->clock++;
     fleet->wait -= (double)tiles->awake;
     if (fleet->wait < -PATIENCE * TILE_COST * tiles->directory.end &&
-        generations_left >= SHORTEST_FLIGHT && tiles->tiling.generations == VV_HALO &&
+        vv_run_limit(run) >= SHORTEST_FLIGHT && tiles->tiling.generations == VV_HALO &&
         tiles->tiling.program.planes == 1 && tiles->engine.rule.grid.topology == VV_OPEN)
-        fleet->wait = PATIENCE * launch(tiles, generations_left);
+        fleet->wait = PATIENCE * launch(tiles, run->near);
 }

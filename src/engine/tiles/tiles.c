@@ -184,7 +184,7 @@ static vivace_status advance(vv_engine *engine, vv_run *run) {
         vv_run_count(run, generations,
                      ((double)tiles->awake + (double)tiles->fleet.count / 4 + 1) *
                          tiles->visit_seconds);
-        vv_fleet_after_step(tiles, run->near);
+        vv_fleet_after_step(tiles, run);
         if (in_stride)
             tiles->calm = tiles->awake;
         bool idle = tiles->awake == 0 && tiles->fleet.count == 0;

@@ -123,7 +123,7 @@ static inline vv_rect vv_ship_box(const vv_fleet *fleet, const vv_ship *ship) {
 vivace_status vv_fleet_before_step(vv_tiles *tiles, unsigned generations);
 
 /* Moves the ships, and now and then searches for more. */
-void vv_fleet_after_step(vv_tiles *tiles, uint64_t generations_left);
+void vv_fleet_after_step(vv_tiles *tiles, const vv_run *run);
 
 /* Lands every ship. */
 vivace_status vv_fleet_land(vv_tiles *tiles);
