@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/pool.h"
 #include "engine/dense/dense.h"
 
 typedef struct slab {
@@ -48,8 +49,8 @@ static bool next_across(const vv_field *field, vv_rect rect, stretch *found) {
                         (uint64_t)(rect.right - field->frame.left), found);
 }
 
-static uint64_t *line_of(const vv_field *field, int row) {
-    return field->lines + (size_t)row * vv_line_words(field);
+static uint64_t *line_of(const vv_field *field, const slab *s, int row) {
+    return field->lines + s->band * vv_slab_words(field) + (size_t)row * vv_line_words(field);
 }
 
 /* ORs a word into each of some lines, which are `pitch` words apart. */
@@ -75,7 +76,7 @@ static void unpack(const vv_field *field, const slab *s, uint64_t from, uint64_t
     size_t lanes = field->kernels->lanes;
     size_t pitch = vv_line_words(field);
     alignas(64) uint64_t square[64 * VV_MAX_LANES];
-    memset(field->lines, 0, (size_t)s->height * pitch * sizeof *field->lines);
+    memset(line_of(field, s, 0), 0, (size_t)s->height * pitch * sizeof *field->lines);
     for (int first = 0; first < s->height; first += (int)lanes)
         for (size_t column = 0; column < field->sweep.columns; column += 64) {
             size_t rows = VV_MIN(lanes, (size_t)(s->height - first));
@@ -91,17 +92,19 @@ static void unpack(const vv_field *field, const slab *s, uint64_t from, uint64_t
             }
             field->kernels->sweep->transpose(square);
             for (size_t strip = first_strip; strip < end_strip; strip++)
-                add_to_lines(line_of(field, first), pitch, s->starts[strip] - s->starts[0] + column,
-                             square + strip * lanes, rows);
+                add_to_lines(line_of(field, s, first), pitch,
+                             s->starts[strip] - s->starts[0] + column, square + strip * lanes,
+                             rows);
         }
 }
 
-/* Repeats of the rectangle's cells may lie anywhere. */
-static void unpack_for(const vv_field *field, const slab *s, vv_rect rect) {
-    bool repeats =
-        field->across.wraps && s->starts[63] + field->sweep.columns > field->across.cells;
-    unpack(field, s, repeats ? 0 : (uint64_t)(rect.left - field->frame.left),
-           repeats ? UINT64_MAX : (uint64_t)(rect.right - field->frame.left));
+/* Returns what is to be read there. Repeats of cells add nothing, so they are left out. */
+static stretch unpack_for(const vv_field *field, const slab *s, vv_rect rect) {
+    unpack(field, s, (uint64_t)(rect.left - field->frame.left),
+           (uint64_t)(rect.right - field->frame.left));
+    stretch run = stretches_across(field, s->starts);
+    run.end = VV_MIN(run.end, field->across.cells);
+    return run;
 }
 
 static void pack(vv_field *field, const slab *s) {
@@ -114,7 +117,7 @@ static void pack(vv_field *field, const slab *s) {
             for (size_t strip = 0; strip < 64; strip++) {
                 size_t at = s->starts[strip] - s->starts[0] + column;
                 for (size_t i = 0; i < rows; i++)
-                    square[strip * lanes + i] = vv_bits_at(line_of(field, first + (int)i), at);
+                    square[strip * lanes + i] = vv_bits_at(line_of(field, s, first + (int)i), at);
             }
             field->kernels->sweep->transpose(square);
             for (size_t i = 0; i < rows; i++) {
@@ -128,28 +131,27 @@ static void pack(vv_field *field, const slab *s) {
             &field->sweep, vv_field_row(field, s->band, s->row + (size_t)i, s->plane));
 }
 
-/* Cells that the field holds more than once are added more than once, which does no harm. */
+/* Rows that the field holds more than once are added more than once, which does no harm. */
 static vivace_status read_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
-    unpack_for(field, s, rect);
-    for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);)
+    for (stretch run = unpack_for(field, s, rect); next_across(field, rect, &run);)
         for (uint64_t done = 0, width; done < run.length; done += width) {
             vv_wide x = field->frame.left + run.cell + done;
             width = VV_MIN(run.length - done, 64 - (uint64_t)(x & 63));
             size_t at = run.position + done - s->starts[0];
             uint64_t rows[VV_ZONE];
             for (int i = 0; i < s->height; i++)
-                rows[i] = vv_bits_at(line_of(field, i), at) & UINT64_MAX >> (64 - width);
+                rows[i] = vv_bits_at(line_of(field, s, i), at) & UINT64_MAX >> (64 - width);
             VV_TRY(vv_blocks_add_plane(blocks, s->plane, x, s->y, rows, s->height));
         }
     return VIVACE_OK;
 }
 
 static vivace_status slab_to_bytes(vv_field *field, const slab *s, vv_rect rect, void *array) {
-    unpack_for(field, s, rect);
-    for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);) {
+    for (stretch run = unpack_for(field, s, rect); next_across(field, rect, &run);) {
         vv_array part = vv_array_part(
             array, vv_rect_at(field->frame.left + run.cell, s->y, run.length, s->height));
-        vv_bit_rows rows = {field->lines, run.position - s->starts[0], 1, vv_line_words(field)};
+        vv_bit_rows rows = {line_of(field, s, 0), run.position - s->starts[0], 1,
+                            vv_line_words(field)};
         vv_bits_to_bytes(rows, s->plane, &part);
     }
     return VIVACE_OK;
@@ -157,7 +159,8 @@ static vivace_status slab_to_bytes(vv_field *field, const slab *s, vv_rect rect,
 
 static vivace_status write_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
     if (rect.left == field->frame.left && rect.right == field->frame.right)
-        memset(field->lines, 0, (size_t)s->height * vv_line_words(field) * sizeof *field->lines);
+        memset(line_of(field, s, 0), 0,
+               (size_t)s->height * vv_line_words(field) * sizeof *field->lines);
     else
         unpack(field, s, 0, UINT64_MAX);
     for (stretch run = stretches_across(field, s->starts); next_across(field, rect, &run);)
@@ -169,7 +172,7 @@ static vivace_status write_slab(vv_field *field, const slab *s, vv_rect rect, vo
             vv_blocks_get_plane(blocks, s->plane, field->frame.left + run.cell + done, s->y, rows,
                                 s->height);
             for (int i = 0; i < s->height; i++) {
-                uint64_t *word = line_of(field, i) + at / 64;
+                uint64_t *word = line_of(field, s, i) + at / 64;
                 *word ^= (*word ^ rows[i] << at % 64) & mask;
             }
         }
@@ -192,17 +195,13 @@ static vivace_status each_slab_across(vv_field *field, slab s, vv_rect rect, sla
     return VIVACE_OK;
 }
 
-/* Acts on every slab that holds a cell of the rectangle, or a repeat of one. */
-static vivace_status each_slab(vv_field *field, vv_rect rect, slab_fn *act, void *blocks) {
-    rect = vv_rect_meet(rect, field->frame);
-    if (vv_rect_is_empty(rect))
-        return VIVACE_OK;
+static vivace_status each_slab_in_band(vv_field *field, size_t band, vv_rect rect, slab_fn *act,
+                                       void *blocks) {
     uint64_t from = (uint64_t)(rect.top - field->frame.top);
     uint64_t to = (uint64_t)(rect.bottom - field->frame.top);
-    for (uint64_t layer = 0; layer < field->down.parts; layer++) {
-        uint64_t start = vv_axis_start(&field->down, layer);
-        slab s = {.band = layer / field->lanes_down,
-                  .lane = layer % field->lanes_down * field->lanes_across};
+    for (size_t layer = 0; layer < field->lanes_down; layer++) {
+        uint64_t start = vv_axis_start(&field->down, band * field->lanes_down + layer);
+        slab s = {.band = band, .lane = layer * field->lanes_across};
         for (stretch run = {.next = start, .end = start + field->sweep.rows};
              next_stretch(&field->down, from, to, &run);)
             for (uint64_t done = 0; done < run.length; done += (uint64_t)s.height) {
@@ -212,6 +211,14 @@ static vivace_status each_slab(vv_field *field, vv_rect rect, slab_fn *act, void
                 VV_TRY(each_slab_across(field, s, rect, act, blocks));
             }
     }
+    return VIVACE_OK;
+}
+
+/* Acts on every slab that holds a cell of the rectangle, or a repeat of one. */
+static vivace_status each_slab(vv_field *field, vv_rect rect, slab_fn *act, void *blocks) {
+    rect = vv_rect_meet(rect, field->frame);
+    for (size_t band = 0; band < field->sweep.band_count && !vv_rect_is_empty(rect); band++)
+        VV_TRY(each_slab_in_band(field, band, rect, act, blocks));
     return VIVACE_OK;
 }
 
@@ -225,13 +232,26 @@ void vv_field_to_bytes(vv_field *field, const vv_array *array) {
 }
 
 static vivace_status fill_slab(vv_field *field, const slab *s, vv_rect rect, void *blocks) {
-    VV_TRY(vv_poll(field->context));
-    return write_slab(field, s, rect, blocks);
+    bool cancelled = atomic_load_explicit(&field->context->cancelled, memory_order_relaxed);
+    return cancelled ? VIVACE_CANCELLED : write_slab(field, s, rect, blocks);
+}
+
+typedef struct fill_job {
+    vv_field *field;
+    const vv_blocks *blocks;
+} fill_job;
+
+static void fill_band(void *argument, size_t band, unsigned worker) {
+    (void)worker;
+    const fill_job *job = argument;
+    (void)each_slab_in_band(job->field, band, job->field->frame, fill_slab, (void *)job->blocks);
 }
 
 vivace_status vv_field_fill(vv_field *field, const vv_blocks *blocks) {
     field->edited = true;
-    return each_slab(field, field->frame, fill_slab, (void *)blocks);
+    fill_job job = {field, blocks};
+    vv_parallel(field->context, field->context->threads, field->sweep.band_count, fill_band, &job);
+    return vv_poll(field->context);
 }
 
 void vv_field_write(vv_field *field, vv_rect rect, const vv_blocks *blocks) {

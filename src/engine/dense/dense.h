@@ -30,7 +30,7 @@ typedef struct vv_field {
     unsigned lanes_across, lanes_down;
     uint32_t strip_starts[64 * VV_MAX_LANES + 1];
     uint64_t *storage; /* of all the bands */
-    uint64_t *lines;   /* scratch: a slab's lines, or one row */
+    uint64_t *lines;   /* scratch: a slab's lines for each band, or one row */
     double vector_seconds;
     bool edited; /* the lent rows are out of date */
 } vv_field;
@@ -57,6 +57,10 @@ void vv_field_release(vv_field *field);
 /* The words for one row of one lane in the order of cells, with room to run over. */
 static inline size_t vv_line_words(const vv_field *field) {
     return field->sweep.columns + 2;
+}
+
+static inline size_t vv_slab_words(const vv_field *field) {
+    return VV_MAX(VV_MIN(field->sweep.rows, VV_ZONE), VV_MAX_LANES) * vv_line_words(field);
 }
 
 /* Column 0 of a plane of a band's row. */

@@ -117,8 +117,8 @@ static vivace_status allocate_bands(vv_field *field) {
         vv_allocate(field->context, sweep->band_count * band_rows, row_words * sizeof(uint64_t));
     if (!field->storage)
         return VIVACE_NO_MEMORY;
-    size_t lines = VV_MAX(VV_MIN(sweep->rows, VV_ZONE), VV_MAX_LANES);
-    field->lines = vv_allocate(field->context, lines * vv_line_words(field), sizeof(uint64_t));
+    field->lines =
+        vv_allocate(field->context, sweep->band_count * vv_slab_words(field), sizeof(uint64_t));
     if (!field->lines)
         return VIVACE_NO_MEMORY;
     for (size_t i = 0; i < sweep->band_count; i++) {
