@@ -178,6 +178,14 @@ int cuMemFree_v2(void *memory) {
     return take_back();
 }
 
+int cuMemHostRegister_v2(void *memory, size_t bytes, unsigned flags) {
+    return hand_out(fake_gpu.cannot_pin ? VV_CU_OUT_OF_MEMORY : in_context(), &memory);
+}
+
+int cuMemHostUnregister(void *memory) {
+    return take_back();
+}
+
 int cuMemsetD8Async(void *memory, unsigned char value, size_t bytes, void *stream) {
     memset(memory, value, bytes);
     return in_context();

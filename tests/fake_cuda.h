@@ -11,7 +11,8 @@ typedef struct fake_gpu_state {
     long failing_call;   /* the one that fails, counted from 1; 0 for none */
     bool miscomputes;    /* flips some cells after each pass or panel */
     bool lacks_compiler; /* refuses PTX */
-    long held;           /* contexts, modules, streams and allocations not yet given back */
+    bool cannot_pin;
+    long held; /* contexts, modules, streams and allocations not yet given back */
 } fake_gpu_state;
 
 extern fake_gpu_state fake_gpu;

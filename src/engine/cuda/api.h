@@ -47,6 +47,8 @@ typedef struct vv_cu_launch {
     X(cuMemGetInfo_v2, size_t *available, size_t *total)                                           \
     X(cuMemAlloc_v2, void **memory, size_t bytes)                                                  \
     X(cuMemFree_v2, void *memory)                                                                  \
+    X(cuMemHostRegister_v2, void *memory, size_t bytes, unsigned flags)                            \
+    X(cuMemHostUnregister, void *memory)                                                           \
     X(cuMemsetD8Async, void *memory, unsigned char value, size_t bytes, void *stream)              \
     X(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t bytes, void *stream)                \
     X(cuMemcpyDtoHAsync_v2, void *to, const void *from, size_t bytes, void *stream)                \

@@ -1,10 +1,12 @@
 /* Reading, editing and measuring the cells on the GPU. */
 #include <string.h>
 
+#include "base/pool.h"
 #include "engine/cuda/engine.h"
 
 enum {
     BLOCK_BYTES = VV_ZONE * sizeof(uint64_t),
+    BLOCKS_PER_TASK = 1024, /* fewer do not repay a thread */
     TALLY_THREADS_PER_PROCESSOR = 512,
     TALLY_ROWS = 7, /* more for each thread, as all of them queue to add up their results */
 };
@@ -57,16 +59,52 @@ static vivace_status convert(vv_cuda *self, vv_gpu_kernel kernel, vv_rect rect, 
     return vv_gpu_launch(context, kernel, &job, count * VV_ZONE * threads_per_row);
 }
 
+/* One core copies blocks more slowly than the bus carries them. */
+typedef struct copy_job {
+    const vv_cuda *self;
+    const vv_blocks *blocks;
+    size_t count;
+    bool outward; /* from the blocks to the host's ferry */
+} copy_job;
+
+static void copy_some(void *argument, size_t task, unsigned worker) {
+    (void)worker;
+    const copy_job *job = argument;
+    for (size_t i = task * BLOCKS_PER_TASK; i < VV_MIN((task + 1) * BLOCKS_PER_TASK, job->count);
+         i++) {
+        if (job->self->ids[i] == 0)
+            continue;
+        uint64_t *restrict ferried = job->self->on_host.rows + i * VV_ZONE;
+        uint64_t *restrict block = vv_block(job->blocks, job->self->ids[i]);
+        if (job->outward)
+            memcpy(ferried, block, BLOCK_BYTES);
+        else
+            for (int y = 0; y < VV_ZONE; y++)
+                block[y] |= ferried[y];
+    }
+}
+
+static void copy_blocks(copy_job job) {
+    vv_context *context = job.self->engine.context;
+    vv_parallel(context, context->threads, vv_divide_up(job.count, BLOCKS_PER_TASK), copy_some,
+                &job);
+}
+
 static vivace_status receive(vv_cuda *self, vv_rect rect, size_t count, vv_blocks *blocks) {
     vv_ferry ferry = self->on_host;
     VV_TRY(convert(self, VV_GPU_read_blocks, rect, count, 1));
     VV_TRY(vv_gpu_download(self->engine.context, ferry.rows, self->on_device.rows,
                            count * BLOCK_BYTES));
     vv_rect grid = grid_of(self);
-    for (size_t i = 0; i < count; i++)
-        VV_TRY(vv_blocks_add_patch(blocks, grid.left + ferry.corners[i].x,
-                                   grid.top + ferry.corners[i].y, ferry.rows + i * VV_ZONE,
-                                   VV_ZONE));
+    for (size_t i = 0; i < count; i++) {
+        static const uint64_t EMPTY[VV_ZONE];
+        bool empty = memcmp(ferry.rows + i * VV_ZONE, EMPTY, BLOCK_BYTES) == 0;
+        vv_key zone = vv_zone_of(grid.left + ferry.corners[i].x, grid.top + ferry.corners[i].y);
+        self->ids[i] = empty ? 0 : vv_directory_add(&blocks->directory, zone);
+        if (!empty && self->ids[i] == 0)
+            return VIVACE_NO_MEMORY;
+    }
+    copy_blocks((copy_job){self, blocks, count, false});
     return VIVACE_OK;
 }
 
@@ -90,7 +128,8 @@ static vivace_status read_device(vv_cuda *self, vv_rect rect, vv_blocks *blocks)
     return count ? receive(self, rect, count, blocks) : VIVACE_OK;
 }
 
-static vivace_status send(vv_cuda *self, vv_rect rect, size_t count) {
+static vivace_status send(vv_cuda *self, vv_rect rect, size_t count, const vv_blocks *blocks) {
+    copy_blocks((copy_job){self, blocks, count, true});
     VV_TRY(vv_gpu_upload(self->engine.context, self->on_device.rows, self->on_host.rows,
                          count * BLOCK_BYTES));
     return convert(self, VV_GPU_write_blocks, rect, count, VV_CHUNK_WORDS);
@@ -113,15 +152,15 @@ static vivace_status write_device(vv_cuda *self, vv_rect rect, const vv_blocks *
     vv_search search = vv_blocks_search(blocks, rect);
     for (uint32_t id; (id = vv_search_next(&search));) {
         vv_rect zone = vv_block_rect(blocks, id);
-        memcpy(self->on_host.rows + count * VV_ZONE, vv_block(blocks, id), BLOCK_BYTES);
+        self->ids[count] = id;
         self->on_host.corners[count++] = corner_of(self, zone.left, zone.top);
         if (count < self->ferry_blocks)
             continue;
-        VV_TRY(send(self, rect, count));
+        VV_TRY(send(self, rect, count, blocks));
         count = 0;
     }
     if (count)
-        VV_TRY(send(self, rect, count));
+        VV_TRY(send(self, rect, count, blocks));
     return vv_gpu_finish(self->engine.context);
 }
 

@@ -15,7 +15,7 @@ static const double QUEUE_SECONDS = 0.01;
 
 static const double BACKUP_SHARE = 0.01; /* of the time, at most, for copying the cells back */
 
-static const double START_SECONDS = 0.4; /* for the driver, the trial and the exit */
+static const double START_SECONDS = 0.3; /* for the driver, the trial and the exit */
 
 /* A job of this length repays a circuit of its own. */
 static const double TAILOR_SECONDS = 0.25;
@@ -74,10 +74,12 @@ static vivace_status allocate(vv_cuda *self) {
     self->spare = (uint32_t *)(memory + head + cells);
     uint64_t *rows = (uint64_t *)(memory + head + 2 * cells);
     self->on_device = (vv_ferry){rows, (vv_corner *)(rows + row_words)};
-    rows = vv_allocate(context, 1, ferry);
+    rows = vv_allocate(context, 1, ferry + self->ferry_blocks * sizeof *self->ids);
     if (!rows)
         return VIVACE_NO_MEMORY;
     self->on_host = (vv_ferry){rows, (vv_corner *)(rows + row_words)};
+    self->ids = (uint32_t *)(self->on_host.corners + self->ferry_blocks);
+    self->pinned = zones > FERRY_BLOCKS && vv_gpu_pin(context, rows, ferry);
     return VIVACE_OK;
 }
 
@@ -98,6 +100,8 @@ static void release(vv_engine *engine) {
     vv_cuda *self = (vv_cuda *)engine;
     vv_backup_release(&self->backup);
     vv_gpu_release(engine->context, self->memory);
+    if (self->pinned)
+        vv_gpu_unpin(engine->context, self->on_host.rows);
     vv_release(engine->context, self->on_host.rows);
 }
 

@@ -36,6 +36,8 @@ typedef struct vv_cuda {
     bool tally_holds;         /* no cell has changed since */
     size_t ferry_blocks;
     vv_ferry on_host, on_device;
+    uint32_t *ids; /* of the blocks in the host's ferry, or 0 for an empty one */
+    bool pinned;
     vv_backup backup;
     double seconds; /* of advancing so far, by guess */
     bool tailor_asked;

@@ -25,6 +25,12 @@ static int leave(vv_gpu *gpu, int error) {
 #define ON_DEVICE(gpu, name, ...)                                                                  \
     (CALL(gpu, cuCtxPushCurrent_v2, (gpu)->primary) || leave(gpu, CALL(gpu, name, __VA_ARGS__)))
 
+/* For a call that can be done without. An error that is the device's will come again. */
+static bool forgive(vv_gpu *gpu, bool failed) {
+    gpu->error = 0;
+    return failed;
+}
+
 static const char *error_text(const vv_gpu *gpu) {
     const char *text = NULL;
     return gpu->cuGetErrorString(gpu->error, &text) == 0 ? text : "unknown error";
@@ -136,6 +142,15 @@ void vv_gpu_release(vv_context *context, void *memory) {
     (void)ON_DEVICE(context->gpu, cuMemFree_v2, memory);
 }
 
+bool vv_gpu_pin(vv_context *context, void *memory, size_t bytes) {
+    vv_gpu *gpu = context->gpu;
+    return !gpu->error && !forgive(gpu, ON_DEVICE(gpu, cuMemHostRegister_v2, memory, bytes, 0));
+}
+
+void vv_gpu_unpin(vv_context *context, void *memory) {
+    (void)ON_DEVICE(context->gpu, cuMemHostUnregister, memory);
+}
+
 vivace_status vv_gpu_zero(vv_context *context, void *memory, size_t bytes) {
     TRY_ON_DEVICE(context, cuMemsetD8Async, memory, 0, bytes, context->gpu->stream);
     return VIVACE_OK;
@@ -186,12 +201,8 @@ void vv_gpu_unload_tailored(vv_context *context) {
 bool vv_gpu_load_tailored(vv_context *context, vv_gpu_kernel kernel, const char *ptx) {
     vv_gpu *gpu = context->gpu;
     vv_gpu_unload_tailored(context);
-    if (gpu->error)
-        return false;
-    if (!ON_DEVICE(gpu, cuModuleLoadData, &gpu->tailored, ptx))
-        return find_kernel(context, gpu->tailored, kernel) == VIVACE_OK;
-    gpu->error = 0; /* one that is the device's will come again */
-    return false;
+    return !gpu->error && !forgive(gpu, ON_DEVICE(gpu, cuModuleLoadData, &gpu->tailored, ptx)) &&
+           find_kernel(context, gpu->tailored, kernel) == VIVACE_OK;
 }
 
 vivace_status vv_gpu_launch_in(vv_context *context, vv_gpu_kernel kernel, void *job,

@@ -52,6 +52,10 @@ vivace_status vv_gpu_allocate(vv_context *context, size_t bytes, void **memory);
 /* Accepts NULL. */
 void vv_gpu_release(vv_context *context, void *memory);
 
+/* Copies to and from pinned host memory are several times faster. A failure does no harm. */
+bool vv_gpu_pin(vv_context *context, void *memory, size_t bytes);
+void vv_gpu_unpin(vv_context *context, void *memory);
+
 vivace_status vv_gpu_zero(vv_context *context, void *memory, size_t bytes);
 
 /* These wait for the copy, and so for all work before it. */
