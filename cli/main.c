@@ -1,4 +1,6 @@
 /* The vivace program. */
+#include <stdlib.h>
+
 #include <stddef.h>
 
 #include "companions.h"
@@ -13,5 +15,7 @@ int main(int argc, const char **argv) {
     static const program VIVACE = {
         "vivace", "runs the Game of Life and its relatives, exactly and fast", COMMANDS};
     heap_prepare();
+    /* The GPU engine uses one queue. The driver starts and stops sooner without seven more. */
+    (void)setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     return (int)dispatch(&VIVACE, argc - 1, argv + 1);
 }

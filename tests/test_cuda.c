@@ -140,9 +140,11 @@ static void assert_run_matches(vivace_universe *universe, const char *rule, uint
 
 static void test_more_blocks_than_one_transfer_takes(void **state) {
     (void)state;
-    start_soup(gpu, "B3/S23:T270001,3", 0.4);
-    assert_ok(gpu, vivace_advance(gpu, 9));
-    assert_run_matches(gpu, "B3/S23:T270001,3", 9);
+    vivace_universe *universe = universe_with("cuda", VIVACE_SIMD_BEST, 2);
+    start_soup(universe, "B3/S23:T270001,3", 0.4);
+    assert_ok(universe, vivace_advance(universe, 9));
+    assert_run_matches(universe, "B3/S23:T270001,3", 9);
+    vivace_destroy(universe);
 }
 
 static void test_batches(void **state) {
@@ -208,6 +210,25 @@ static bool auto_picks_the_gpu(uint64_t generations) {
     assert_run_matches(universe, "B34/S34:T3000,2000", (uint64_t)generation_of(universe));
     vivace_destroy(universe);
     return picked;
+}
+
+static const char *first_engine_for(double density, double generations) {
+    vivace_universe *universe = universe_with("auto", VIVACE_SIMD_BASELINE, 1);
+    start_soup(universe, "B3/S23:T4000,4000", density);
+    vv_driver *driver = &universe->driver;
+    vv_auto_begin(&driver->chooser, generations);
+    const vv_engine_type *type =
+        vv_auto_first(&driver->chooser, driver->context, &driver->pattern.rule,
+                      &driver->pattern.cells, generations);
+    vivace_destroy(universe);
+    return type->name;
+}
+
+static void test_only_a_long_crowded_job_starts_on_the_gpu(void **state) {
+    (void)state;
+    assert_string_equal(first_engine_for(0.5, 1e6), "cuda");
+    assert_string_equal(first_engine_for(0.5, 100), "dense");
+    assert_string_not_equal(first_engine_for(0.03, 1e6), "cuda");
 }
 
 #ifdef FAKE_GPU
@@ -316,6 +337,12 @@ static void test_a_run_goes_on_without_its_tailored_kernel(void **state) {
         assert_run_matches(universe, "B36/S23:T30,20", 60);
         vivace_destroy(universe);
     }
+}
+
+static void test_a_run_goes_on_without_pinned_memory(void **state) {
+    fake_gpu.cannot_pin = true;
+    test_more_blocks_than_one_transfer_takes(state);
+    fake_gpu.cannot_pin = false;
 }
 
 static void test_auto_keeps_to_the_cpu_unless_the_gpu_pays(void **state) {
@@ -433,6 +460,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(test_edits_do_not_pile_up),
         cmocka_unit_test(test_a_wrong_gpu_is_refused),
         cmocka_unit_test(test_a_run_goes_on_without_its_tailored_kernel),
+        cmocka_unit_test(test_a_run_goes_on_without_pinned_memory),
         cmocka_unit_test(test_auto_keeps_to_the_cpu_unless_the_gpu_pays),
 #else
         {"grids that fill a GPU", run_trial, NULL, NULL, &(trial){3, 16000, 12000, 100}},
@@ -440,6 +468,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(test_huge_grids),
         cmocka_unit_test(test_large_batches),
 #endif
+        cmocka_unit_test(test_only_a_long_crowded_job_starts_on_the_gpu),
         cmocka_unit_test(test_more_blocks_than_one_transfer_takes),
         cmocka_unit_test(test_batches),
         cmocka_unit_test(test_refusals),

@@ -21,7 +21,8 @@ static const double TRIAL_SHARE = 0.1;
 static const double BRIEF_SHARE = 0.2, BRIEF_CREDIT = 1e-3, BRIEF_JOB = 5e-3;
 static const double MOST_GROWTH = 8; /* that is expected of the pace */
 static const double COUNT_SHARE = 0.05;
-static const double PATIENCE = 0.25; /* of a device's start-up time */
+static const double PATIENCE = 1.0 / 3; /* of a device's start-up time */
+static const double SETTLING = 1000;    /* generations; a crowded pattern seldom needs fewer */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
  * this many generations' worth by the time that it pulls ahead. */
 static const double WARM_UP = 2800;
@@ -33,7 +34,7 @@ static const double FIRST_CREDIT = 2;           /* seconds, however long steppin
 void vv_auto_reset(vv_auto *self) {
     vv_sample_release(&self->sample);
     vv_cycle_release(&self->cycle);
-    *self = (vv_auto){.stride = 1, .slowness = 1, .cooling = true};
+    *self = (vv_auto){.stride = 1, .slowness = 1, .handicap = 2, .cooling = true};
 }
 
 void vv_auto_begin(vv_auto *self, double generations) {
@@ -124,13 +125,10 @@ typedef struct choice {
     vv_forecast forecast;
 } choice;
 
-/* The pattern may soon settle, so a device is started only once the job has had some time. */
 static vv_forecast weigh_device(const vv_auto *self, vv_forecast cost) {
-    if (cost.to_start * PATIENCE > self->seconds + cost.to_move)
-        cost.per_generation = INFINITY;
-    cost.per_generation /= self->slowness;
-    cost.to_move /= self->slowness;
-    cost.to_start /= self->slowness;
+    cost.per_generation /= self->handicap;
+    cost.to_move /= self->handicap;
+    cost.to_start /= self->handicap;
     return cost;
 }
 
@@ -165,6 +163,20 @@ static bool fits(vv_context *context, double bytes) {
     return vv_afford(context, bytes - (double)context->memory_used) == VIVACE_OK;
 }
 
+static bool is_crowded(const vv_survey *survey) {
+    return survey->tiles > SMALL_TILES && survey->busy > 0.7 * survey->tiles;
+}
+
+/* The pattern may soon settle, so a device is started only for a job that is sure to take some time
+ * without it: until the next review, and longer if it is crowded. */
+static bool is_too_soon(const vv_auto *self, const vv_survey *survey, const vv_forecast *on_cpu,
+                        double to_start) {
+    double sure = VV_MAX(self->seconds, self->review_at) / self->handicap;
+    if (is_crowded(survey))
+        sure += 2 * on_cpu->to_move + SETTLING * on_cpu->per_generation;
+    return sure < to_start * PATIENCE;
+}
+
 /* The stepping engine that would take the least time, or `current` if none clearly beats it. One
  * that is outgrowing the budget yields to any that is not, while there is still room to move. */
 static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *rule,
@@ -184,7 +196,8 @@ static choice cheapest(const vv_auto *self, vv_context *context, const vv_rule *
         choice option = consider(self, type, context, rule, survey);
         const vv_forecast *cost = &option.forecast;
         double seconds = cost->to_start + cost->to_move + cost->per_generation * generations;
-        if (seconds < least && (!current || fits(context, cost->bytes))) {
+        if (seconds < least && (!current || fits(context, cost->bytes)) &&
+            !(cost->off_cpu && is_too_soon(self, survey, &best.forecast, cost->to_start))) {
             best = option;
             least = seconds;
         }
@@ -203,8 +216,7 @@ const vv_engine_type *vv_auto_first(const vv_auto *self, vv_context *context, co
     if ((suits_hash && hashable) || !vv_survey_cells(cells, &survey))
         return hashable ? &vv_hash_engine : NULL;
     /* Such a pattern would get its trial at once, and all the credit that there is. */
-    bool crowded = survey.tiles > SMALL_TILES && survey.busy > 0.7 * survey.tiles;
-    if (hashable && left >= ENDLESS && !crowded && roomy)
+    if (hashable && left >= ENDLESS && !is_crowded(&survey) && roomy)
         return &vv_hash_engine;
     const vv_engine_type *type =
         cheapest(self, context, rule, &survey, NULL, VV_MAX(horizon(self, left), LIKELY_STEPS))
@@ -340,7 +352,6 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
         return engine->type;
     if (survey.changes == 0)
         count_changes(self, engine, &survey);
-    choice best = cheapest(self, context, &engine->rule, &survey, engine->type, ahead);
     self->pace = (self->seconds - self->reviewed.seconds) /
                  VV_MAX(self->generations - self->reviewed.generations, 1);
     note_size(self, &survey);
@@ -354,7 +365,8 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     if (fresh)
         self->pace = VV_MIN(self->pace, 1.3 * expected.per_generation * self->slowness);
     else if (!expected.off_cpu && self->seconds - self->reviewed.seconds > 20 * SHORTEST_SLICE)
-        self->slowness = self->pace / expected.per_generation;
+        self->slowness = self->handicap = self->pace / expected.per_generation;
+    choice best = cheapest(self, context, &engine->rule, &survey, engine->type, ahead);
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
     self->watched = self->questions = 0;
     if (!may_hash(self, &engine->rule)) {

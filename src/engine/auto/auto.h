@@ -40,6 +40,7 @@ typedef struct vv_auto {
     double counted_at;    /* on a copy */
     double count_at;      /* when a first count becomes affordable; 0 if none is waiting */
     double slowness;      /* of the CPU's engines against their forecasts */
+    double handicap;      /* the same for weighing a device, but a server's until it is measured */
     double debt, credit;  /* of HashLife's current trial */
     double lost;          /* in all its trials */
     uint64_t trial_due;   /* generations until one that has been decided on begins */

@@ -32,7 +32,9 @@ bool vv_survey_cells(const vv_cells *cells, vv_survey *survey) {
 static double read_strips(vv_engine *engine, vv_rect area, vv_blocks *blocks) {
     vv_wide width = area.right - area.left;
     vv_wide height = area.bottom - area.top;
-    vv_wide strips = VV_MAX(VV_MIN(SAMPLE_SQUARES * SQUARE / width, height / (8 * SQUARE)), 0) + 1;
+    vv_wide strips =
+        VV_MAX(VV_MIN(SAMPLE_SQUARES * SQUARE / VV_MAX(width, SQUARE), height / (8 * SQUARE)), 0) +
+        1;
     double cells = 0;
     for (vv_wide i = 0; i < strips; i++) {
         vv_wide y = (area.top + height * (2 * i + 1) / (2 * strips)) & -SQUARE;

@@ -16,8 +16,9 @@ static const double LIFE_CYCLES = 156, TAILORED_CYCLES = 190, SUM_CYCLES = 355;
 static const double LAUNCH_CYCLES = 3500;
 static const double LONE_WARP = 1.12; /* nothing fills its pauses */
 
-/* What a guess assumes until the driver is loaded: a small GPU. */
-static const double MODEST_CLOCK = 1.5e9, MODEST_PROCESSORS = 40;
+/* What a guess assumes until the driver is loaded: a middling GPU, and a job long enough for
+ * a circuit of its own. */
+static const double MODEST_CLOCK = 1.7e9, MODEST_PROCESSORS = 72;
 
 static bool can_be_wall(uint32_t position) {
     return VV_WALL_WORDS >> position % VV_CHUNK_WORDS & 1;
@@ -124,7 +125,7 @@ vv_plan vv_cuda_plan(const vv_gpu *gpu, const vv_rule *rule) {
 
 double vv_cuda_seconds(const vv_gpu *gpu, const vv_rule *rule) {
     vv_logic logic = vv_logic_of(rule);
-    bool tailored = gpu && gpu->tailored && gpu->tailored_terms == logic.terms;
+    bool tailored = !gpu || (gpu->tailored && gpu->tailored_terms == logic.terms);
     double row_cycles = logic.circuit == VV_CIRCUIT_LIFE ? LIFE_CYCLES
                         : tailored                       ? TAILORED_CYCLES
                                                          : SUM_CYCLES;
