@@ -68,6 +68,7 @@ static exit_status run_series(job *j) {
     session *s = j->session;
     if (prints_series(j) && isatty(fileno(s->results)))
         s->progress.enabled = false; /* the series is its own progress */
+    vivace_expect(s->universe, s->progress.generations);
     vivace_int sample = j->first;
     skip_samples(&sample, &j->step, &j->now);
     TRY(take_sample(j, true));

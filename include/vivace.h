@@ -297,6 +297,10 @@ VIVACE_API vivace_status vivace_advance(vivace_universe *universe, uint64_t gene
 VIVACE_API vivace_status vivace_advance_big(vivace_universe *universe,
                                             const vivace_int *generations);
 
+/* Says that the coming advances will add up to about this many generations, so that `auto` can
+ * choose for them all. It changes no result. */
+VIVACE_API void vivace_expect(vivace_universe *universe, double generations);
+
 /* Makes the advance, load or save in progress, or else the next one, return VIVACE_CANCELLED.
  * Making a soup, and reading or editing a very large area, may answer it too. Safe to call from any
  * thread and from a signal handler. */

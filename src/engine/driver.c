@@ -150,7 +150,7 @@ static vivace_status hand_on(vv_driver *driver, vivace_status failure, double le
 }
 
 vivace_status vv_driver_prepare(vv_driver *driver, double generations) {
-    vv_auto_begin(&driver->chooser, generations);
+    vv_auto_begin(&driver->chooser, generations, driver->expected);
     const vv_engine_type *next = driver->next;
     driver->next = NULL;
     if (driver->engine)
@@ -230,6 +230,7 @@ vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations
     vivace_int_add(&j.target, &driver->pattern.generation, generations);
     j.generations = j.left = vv_int_to_double(generations);
     VV_TRY(vv_driver_prepare(driver, j.left));
+    driver->expected = driver->expected > j.left ? driver->expected - j.left : 0;
     j.start = j.now = j.reported = vv_now();
     for (;;) {
         vv_rule_tree *tree = driver->pattern.rule.tree;

@@ -12,6 +12,7 @@ typedef struct vv_driver {
     const vv_engine_type *forced; /* NULL for `auto` */
     const vv_engine_type *next;   /* what `auto` wants for the next advance, or NULL */
     vv_auto chooser;
+    double expected; /* generations to come, by vivace_expect(); 0 if unknown */
     vivace_progress_fn *progress;
     void *user;
     double progress_seconds; /* 0 for the usual */

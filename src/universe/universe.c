@@ -251,6 +251,10 @@ vivace_status vivace_advance_big(vivace_universe *universe, const vivace_int *ge
     return vv_driver_advance(&universe->driver, generations);
 }
 
+void vivace_expect(vivace_universe *universe, double generations) {
+    universe->driver.expected = generations > 0 ? VV_MIN(generations, 1e100) : 0;
+}
+
 vivace_status vivace_advance(vivace_universe *universe, uint64_t generations) {
     vivace_int big;
     vv_int_set_wide(&big, generations);

@@ -20,13 +20,15 @@ static const double TRIAL_SHARE = 0.1;
 /* A brief job risks a larger share, as HashLife ends it at once if the pattern is regular. */
 static const double BRIEF_SHARE = 0.2, BRIEF_CREDIT = 1e-3, BRIEF_JOB = 5e-3;
 static const double MOST_GROWTH = 8; /* that is expected of the pace */
+static const double SWOLLEN = 0.8;
 static const double COUNT_SHARE = 0.05;
 static const double PATIENCE = 1.0 / 3; /* of a device's start-up time */
 static const double SETTLING = 1000;    /* generations; a crowded pattern seldom needs fewer */
 /* HashLife starts some four times slower than stepping. On most built patterns it has lost about
  * this many generations' worth by the time that it pulls ahead. */
 static const double WARM_UP = 2800;
-static const double LIKELY_STEPS = 64;          /* a first call for fewer is rarely the last */
+static const double LIKELY_STEPS = 64;    /* a first call for fewer is rarely the last */
+static const double TRUSTED_CALLS = 1024; /* a trial shows within so many what short calls cost */
 static const double SECONDS_PER_CHANGE = 11e-9; /* for a counting engine to make and list it */
 static const double HOPELESS = 3600;            /* seconds still to go */
 static const double FIRST_CREDIT = 2;           /* seconds, however long stepping would take */
@@ -37,8 +39,9 @@ void vv_auto_reset(vv_auto *self) {
     *self = (vv_auto){.stride = 1, .slowness = 1, .handicap = 2, .cooling = true};
 }
 
-void vv_auto_begin(vv_auto *self, double generations) {
+void vv_auto_begin(vv_auto *self, double generations, double expected) {
     self->stride = generations;
+    self->beyond = VV_MIN(VV_MAX(expected - generations, 0), TRUSTED_CALLS * generations);
     self->trial_due = 0;
 }
 
@@ -113,7 +116,7 @@ void vv_auto_answered(vv_auto *self, const vv_engine_type *type, double seconds)
 
 /* A caller who has asked for many generations a few at a time will probably ask for more. */
 static double horizon(const vv_auto *self, double left) {
-    return VV_MIN(VV_MAX(left, self->generations - self->stride), 1e100);
+    return VV_MIN(VV_MAX(left + self->beyond, self->generations - self->stride), 1e100);
 }
 
 static bool may_hash(const vv_auto *self, const vv_rule *rule) {
@@ -253,7 +256,7 @@ void vv_auto_plan(const vv_auto *self, const vv_engine *engine, vv_run *run, dou
     vv_run_allow(run, generations, deadline);
     /* A step cannot be judged before it ends, so in a trial none may be much of the run. */
     if (self->debt > 0)
-        run->longest_step = VV_MAX(self->stride / 8, 1024);
+        run->longest_step = VV_MAX(horizon(self, self->stride) / 8, 1024);
 }
 
 static void note_size(vv_auto *self, const vv_survey *survey) {
@@ -269,14 +272,22 @@ static double swelling(const vv_auto *self) {
     return VV_MAX(1 - self->first_tiles / (self->pace_tiles + 1), 0);
 }
 
+/* The seconds to step this many more generations, if the pattern grows on as it has. */
+static double growing_time(const vv_auto *self, double generations) {
+    double growth = 1 + swelling(self) * generations / (2 * self->generations + 32);
+    return self->pace * generations * VV_MIN(growth, MOST_GROWTH);
+}
+
 static double credit_for(const vv_auto *self, double ahead) {
     double warm_up = VV_MIN(VV_MAX(ahead / 3, WARM_UP), 2 * WARM_UP);
     if (ahead < 2 * WARM_UP || self->boiling)
         warm_up = 0;
-    double usual = VV_MAX(TRIAL_SHARE * (self->seconds + self->pace * ahead), self->pace * warm_up);
-    double growth = VV_MIN(1 + swelling(self) * ahead / (2 * self->generations + 32), MOST_GROWTH);
-    double brief =
-        VV_MIN(BRIEF_SHARE * (self->seconds + self->pace * ahead * growth), BRIEF_CREDIT);
+    /* A puffer's debris raises the cost of a move about as fast as a usual share grows. */
+    double risked = self->lost == 0 && swelling(self) > SWOLLEN && self->seconds > BRIEF_JOB
+                        ? 3 * TRIAL_SHARE
+                        : TRIAL_SHARE;
+    double usual = VV_MAX(risked * (self->seconds + self->pace * ahead), self->pace * warm_up);
+    double brief = VV_MIN(BRIEF_SHARE * (self->seconds + growing_time(self, ahead)), BRIEF_CREDIT);
     if (!self->lively) /* mostly debris, which chaos leaves */
         brief = 0;
     /* A brief trial that failed says little about a longer one. */
@@ -320,7 +331,7 @@ static void take_temperature(vv_auto *self, vv_engine *engine, const vv_survey *
     bool fallen = population < 0.96 * from->population || survey->busy < 0.85 * from->busy;
     bool crowded = population > 45 * survey->tiles; /* as a young soup is, and few machines */
     bool busy = survey->busy > survey->tiles / 2;
-    bool young = swelling(self) < 0.8 && (crowded || (busy && population > 25 * survey->tiles));
+    bool young = swelling(self) < SWOLLEN && (crowded || (busy && population > 25 * survey->tiles));
     self->boiling = large && crowded && busy;
     self->cooling = large && (from->generations == 0 ? young : fallen);
     *from = (struct vv_mark){self->seconds, self->stepped, population, survey->busy};
@@ -383,7 +394,7 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
 
 /* The step under way gets the benefit of the doubt. */
 static double overdraft(const vv_auto *self, const vv_run *run) {
-    return self->debt - run->under_way * self->pace - self->credit;
+    return self->debt - growing_time(self, run->under_way) - self->credit;
 }
 
 /* Brings the pace of stepping up to date with the pattern's size, and finds who would step. */

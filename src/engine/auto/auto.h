@@ -18,6 +18,7 @@ typedef struct vv_auto {
     double generations; /* run since the cells were loaded */
     double stepped;     /* of those, not by HashLife */
     double stride;      /* generations in the current call */
+    double beyond;      /* generations that are expected in later calls */
     double awake_until; /* the generation before which a fresh engine shows no pace to go by */
     unsigned failed;    /* a bit for each engine that could not take or keep these cells */
 
@@ -62,8 +63,8 @@ typedef struct vv_auto {
 /* Forgets everything. Also makes a zeroed struct ready. */
 void vv_auto_reset(vv_auto *self);
 
-/* Starts a call for this many generations. */
-void vv_auto_begin(vv_auto *self, double generations);
+/* Starts a call for this many generations, of the `expected` ones in this and later calls. */
+void vv_auto_begin(vv_auto *self, double generations, double expected);
 
 /* Drops what compares the cells over time, after a slice that was not booked. */
 void vv_auto_lose_track(vv_auto *self);
