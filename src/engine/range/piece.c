@@ -10,7 +10,7 @@ typedef struct layout {
     size_t verdicts[2], table, end;
 } layout;
 
-static layout lay_out(const vv_range_plan *plan, const vv_piece *piece) {
+VV_INLINE layout lay_out(const vv_range_plan *plan, const vv_piece *piece) {
     layout at = {.sums = {.columns = (size_t)piece->columns,
                           .rows = (size_t)piece->rows,
                           .left = (size_t)plan->reach_x + 2,

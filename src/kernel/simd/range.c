@@ -162,6 +162,7 @@ VV_INLINE void start_box(const vv_window_sums *sums, size_t pitch, unsigned byte
 VV_INLINE void slide_box(const vv_window_sums *sums, size_t top, unsigned bytes) {
     const vv_window_sums own = *sums;
     const size_t pitch = own.window_columns * VV_ZONE * bytes;
+    const bool mostly_margin = bytes > 1 || own.columns <= 2; /* or the test is unpredictable */
     if (top == 0)
         start_box(&own, pitch, bytes);
     const vv_word *from = (vv_word *)(own.table + (VV_BAND - 1) * pitch);
@@ -172,7 +173,7 @@ VV_INLINE void slide_box(const vv_window_sums *sums, size_t top, unsigned bytes)
         for (size_t column = 0; column < own.window_columns;
              column++, leaving += own.column_words) {
             uint64_t entering = leaving[2 * own.above + 1];
-            if (bytes > 1 && entering == *leaving) { /* as in most of a long range's margins */
+            if (mostly_margin && entering == *leaving) {
                 VV_UNROLLED for (unsigned x = 0; x < VV_ZONE; x += VV_VECTOR_BYTES / bytes) {
                     *to++ = vv_plus(*from++, vv_splat_lanes(count, bytes), bytes);
                 }
