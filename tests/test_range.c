@@ -341,6 +341,30 @@ static void ships_and_oscillators_reach_any_generation(void **state) {
     }
 }
 
+/* Each call is too short for a ship to cross whole zones, so its cells are moved instead. */
+static void ships_skip_periods_in_short_calls(void **state) {
+    (void)state;
+    static const char *const CELLS[] = {"bo$2bo$3o!", "3o$o$bo!", "bo2bo$o$o3bo$4o!"};
+    for (size_t i = 0; i < COUNT(CELLS); i++) {
+        vivace_universe *both[] = {vivace_create(), vivace_create()};
+        for (int j = 0; j < 2; j++) {
+            load_text(both[j], CELLS[i]);
+            assert_ok(both[j], vivace_set_rule(both[j], j ? "B3/S23" : "R1,C2,S2-3,B3"));
+            vivace_expect(both[j], 1e6);
+        }
+        for (uint64_t call = 0; call < 60; call++) {
+            for (int j = 0; j < 2; j++)
+                assert_ok(both[j], vivace_advance(both[j], 700 + 13 * call));
+            vivace_rect bounds[] = {bounds_of(both[0]), bounds_of(both[1])};
+            assert_memory_equal(&bounds[0], &bounds[1], sizeof bounds[0]);
+        }
+        assert_ok(both[0], vivace_set_rule(both[0], "B3/S23"));
+        assert_same_pattern(both[0], both[1]);
+        vivace_destroy(both[0]);
+        vivace_destroy(both[1]);
+    }
+}
+
 int main(void) {
     static trial wide = {UNDER_TSAN ? 17 : 51, 1, 40, 900, UNDER_TSAN ? 2 : 4};
     static trial long_range = {17, 100, 500, 100, 1};
@@ -355,6 +379,7 @@ int main(void) {
         cmocka_unit_test(another_thread_can_cancel_a_step_half_way),
         cmocka_unit_test(auto_without_memory_for_a_forecast_says_so),
         cmocka_unit_test(ships_and_oscillators_reach_any_generation),
+        cmocka_unit_test(ships_skip_periods_in_short_calls),
         cmocka_unit_test(only_curves_cost_more_at_a_longer_range),
         WITH_UNIVERSE(rules_print_in_canonical_form),
         WITH_UNIVERSE(state_weights_that_look_like_runs_are_read_back),

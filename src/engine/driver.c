@@ -186,7 +186,7 @@ static vivace_status run_slice(vv_driver *driver, journey *j) {
     double start = j->now;
     vv_run_allow(&j->run, VV_UNLIMITED, report_due(driver, j));
     if (!driver->forced) {
-        vv_cycle_skip(&driver->chooser.cycle, &j->run, &driver->pattern.cells);
+        vv_cycle_skip(&driver->chooser.cycle, &j->run, engine, &driver->pattern.cells);
         vv_auto_plan(&driver->chooser, engine, &j->run, start);
     }
     vivace_status status = engine->type->advance(engine, &j->run);

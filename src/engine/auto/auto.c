@@ -381,7 +381,8 @@ static const vv_engine_type *review_stepping(vv_auto *self, vv_engine *engine, b
     self->reviewed = (struct vv_mark){.seconds = self->seconds, .generations = self->generations};
     self->watched = self->questions = 0;
     if (!may_hash(self, &engine->rule)) {
-        watch_for_cycle(self, &survey, expected, left);
+        /* Periods are skipped within a call, so later calls count only if they are long. */
+        watch_for_cycle(self, &survey, expected, VV_MIN(ahead, 8 * self->stride));
         return best.type;
     }
     take_temperature(self, engine, &survey);

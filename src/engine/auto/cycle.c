@@ -10,6 +10,10 @@ enum {
 
 static const int64_t FARTHEST = INT64_C(1) << 61; /* so that differences fit */
 
+static bool is_near(vv_rect rect) {
+    return vv_rect_holds(vv_rect_grow(vv_rect_at(0, 0, 1, 1), FARTHEST), rect);
+}
+
 static uint64_t fingerprint_of(const vv_blocks *cells) {
     uint64_t sum = 0;
     for (uint32_t id = 1; id < cells->directory.end; id++) {
@@ -59,30 +63,24 @@ static bool take_fingerprint(vv_cycle *cycle, vv_blocks *cells) {
     return true;
 }
 
-/* On the open plane, the cells are moved so that their bounds start at (0, 0). */
+/* On the open plane, the cells are moved so that their bounds start at (0, 0), or at (1, 0): some
+ * neighbourhoods depend on whether x + y is odd. */
 static bool read_cells(vv_engine *engine, vv_blocks *cells, vv_key *corner) {
     if (engine->type->read(engine, vv_grid_rect(engine->rule.grid), cells) != VIVACE_OK)
         return false;
     if (engine->rule.grid.topology != VV_OPEN)
         return true;
     vv_rect bounds = vv_blocks_bounds(cells);
-    if (vv_rect_is_empty(bounds) ||
-        !vv_rect_holds(vv_rect_grow(vv_rect_at(0, 0, 1, 1), FARTHEST), bounds))
+    if (vv_rect_is_empty(bounds) || !is_near(bounds))
         return vv_rect_is_empty(bounds);
     *corner = (vv_key){(int64_t)bounds.left, (int64_t)bounds.top};
+    corner->x -= (corner->x + corner->y) & 1;
     vv_blocks placed = *cells;
     *cells = vv_blocks_empty(engine->context, engine->rule.states);
     vivace_status status =
         vv_blocks_move(cells, &placed, (vv_motion){VIVACE_NO_TURN, -corner->x, -corner->y});
     vv_blocks_release(&placed);
     return status == VIVACE_OK;
-}
-
-/* The cells' origin can move only by whole zones, which may take several periods. */
-static void keep_period(vv_cycle *cycle, uint64_t period, vv_key travel) {
-    int64_t times = VV_ZONE >> __builtin_ctzll((uint64_t)(travel.x | travel.y | VV_ZONE));
-    cycle->period = period * (uint64_t)times;
-    cycle->travel = (vv_key){travel.x * times, travel.y * times};
 }
 
 void vv_cycle_look(vv_cycle *cycle, vv_engine *engine) {
@@ -95,20 +93,44 @@ void vv_cycle_look(vv_cycle *cycle, vv_engine *engine) {
         bool proven = read && cycle->suspected && vv_blocks_equal(&cycle->before, &now);
         uint64_t period = cycle->suspected;
         vv_cycle_release(cycle);
-        if (proven)
-            keep_period(cycle, period, (vv_key){corner.x - earlier.x, corner.y - earlier.y});
+        if (proven) {
+            cycle->period = period;
+            cycle->travel = (vv_key){corner.x - earlier.x, corner.y - earlier.y};
+        }
     }
     vv_blocks_release(&now);
 }
 
-void vv_cycle_skip(const vv_cycle *cycle, vv_run *run, vv_cells *cells) {
+/* Returns false, with the cells unchanged, if that fails. */
+static bool move_cells(vv_engine *engine, int64_t dx, int64_t dy) {
+    vv_blocks cells = vv_blocks_empty(engine->context, engine->rule.states);
+    vv_blocks moved = cells;
+    bool done = engine->type->read(engine, VV_EVERYWHERE, &cells) == VIVACE_OK;
+    vv_rect before = vv_blocks_bounds(&cells);
+    vv_rect both = vv_rect_join(before, vv_rect_move(before, dx, dy));
+    done = done && is_near(both) &&
+           vv_blocks_move(&moved, &cells, (vv_motion){VIVACE_NO_TURN, dx, dy}) == VIVACE_OK &&
+           engine->type->write(engine, both, &moved) == VIVACE_OK;
+    vv_blocks_release(&cells);
+    vv_blocks_release(&moved);
+    return done;
+}
+
+void vv_cycle_skip(const vv_cycle *cycle, vv_run *run, vv_engine *engine, vv_cells *cells) {
     if (cycle->period == 0 || run->near < cycle->period)
         return;
+    /* The origin can move only by whole zones, which may take several periods. */
+    vv_key travel = cycle->travel;
+    int64_t times = VV_ZONE >> __builtin_ctzll((uint64_t)(travel.x | travel.y | VV_ZONE));
+    uint64_t lap = cycle->period * (uint64_t)times;
     vivace_int left;
     vv_run_left(run, &left);
-    vv_int_add_share(&cells->origin_x, &left, cycle->period, cycle->travel.x);
-    vv_int_add_share(&cells->origin_y, &left, cycle->period, cycle->travel.y);
-    vv_run_skip_periods(run, cycle->period);
+    vv_int_add_share(&cells->origin_x, &left, lap, travel.x * times);
+    vv_int_add_share(&cells->origin_y, &left, lap, travel.y * times);
+    vv_run_skip_periods(run, lap);
+    int64_t rest = (int64_t)(run->near / cycle->period);
+    if (rest > 0 && move_cells(engine, travel.x * rest, travel.y * rest))
+        vv_run_skip_periods(run, cycle->period);
 }
 
 void vv_cycle_release(vv_cycle *cycle) {

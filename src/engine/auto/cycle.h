@@ -17,7 +17,7 @@ typedef struct vv_cycle {
     uint64_t suspected; /* the period that `before` is kept to test, or 0 */
     uint64_t period;    /* proven, and even; or 0 */
     vv_key corner;      /* where `before` was */
-    vv_key travel;      /* in a period: whole zones */
+    vv_key travel;      /* in a period */
     double gap;         /* the generations that repay a fingerprint; 0 to take no more */
 } vv_cycle;
 
@@ -27,9 +27,9 @@ void vv_cycle_watch(vv_cycle *cycle, double gap);
 /* Takes the look that is due. */
 void vv_cycle_look(vv_cycle *cycle, vv_engine *engine);
 
-/* Drops whole periods from the run, if one is known, and moves the origin of the engine's cells as
- * far as they would have travelled. */
-void vv_cycle_skip(const vv_cycle *cycle, vv_run *run, vv_cells *cells);
+/* Drops whole periods from the run, if one is known, and moves the engine's cells and their origin
+ * as far as they would have travelled. */
+void vv_cycle_skip(const vv_cycle *cycle, vv_run *run, vv_engine *engine, vv_cells *cells);
 
 /* Forgets everything, as is needed after an edit. */
 void vv_cycle_release(vv_cycle *cycle);
