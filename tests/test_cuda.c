@@ -216,7 +216,7 @@ static const char *first_engine_for(double density, double generations) {
     vivace_universe *universe = universe_with("auto", VIVACE_SIMD_BASELINE, 1);
     start_soup(universe, "B3/S23:T4000,4000", density);
     vv_driver *driver = &universe->driver;
-    vv_auto_begin(&driver->chooser, generations);
+    vv_auto_begin(&driver->chooser, generations, 0);
     const vv_engine_type *type =
         vv_auto_first(&driver->chooser, driver->context, &driver->pattern.rule,
                       &driver->pattern.cells, generations);
