@@ -104,8 +104,7 @@ BOMBS = {
 
 LONGEST = "1" + "0" * 5000
 WILD = [
-    f"1,{i * 7 % 50},{i * 11 % 50},{i * 13 % 50},{i // 2 % 50},a,b,c,d,{i}"
-    for i in range(1, 99)
+    f"1,{i * 7 % 50},{i * 11 % 50},{i * 13 % 50},{i // 2 % 50},a,b,c,d,{i}" for i in range(1, 99)
 ]
 
 JOBS = {

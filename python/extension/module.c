@@ -136,6 +136,15 @@ FUNCTION(advance) {
     Py_RETURN_NONE;
 }
 
+FUNCTION(expect) {
+    handle *self = NULL;
+    double generations = 0;
+    PARSE("O&d", as_handle, &self, &generations);
+    HOLD(self, NULL);
+    vivace_expect(self->universe, generations);
+    Py_RETURN_NONE;
+}
+
 FUNCTION(advance_with_changes) {
     handle *self = NULL;
     uint64_t generations = 0;
@@ -192,6 +201,7 @@ static PyMethodDef functions[] = {
     ENTRY(states),
     ENTRY(generation),
     ENTRY(advance),
+    ENTRY(expect),
     ENTRY(advance_with_changes),
     ENTRY(cancel),
     ENTRY(evolve),

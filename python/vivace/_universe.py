@@ -67,6 +67,10 @@ class Universe:
         """Advance exactly this far. After an exception, `generation` tells how far it came."""
         _core.advance(self._handle, generations)
 
+    def expect(self, generations: float) -> None:
+        """Say how far the coming advances will go in all, so that "auto" can choose for them."""
+        _core.expect(self._handle, min(generations, 1e100))
+
     def advance_with_changes(
         self, generations: int = 1, box: Rect | None = None
     ) -> NDArray[np.void]:

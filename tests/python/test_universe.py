@@ -142,3 +142,13 @@ def test_a_folder_of_rule_files(tmp_path):
     assert vivace.parse("o!", "Ageing", rules_dir=tmp_path).advanced()[0, 0] == 2
     with pytest.raises(ValueError, match="null byte"):
         vivace.Universe(rules_dir=f"{tmp_path}\0x")
+
+
+@pytest.mark.parametrize("expected", [-1, float("nan"), 10, 10**6, 10**400])
+def test_an_expectation_changes_no_result(expected):
+    gun = vivace.parse(GUN)
+    far = gun.advanced(50 * 4096)
+    gun.expect(expected)
+    for _ in range(50):
+        gun.advance(4096)
+    assert gun == far
