@@ -115,4 +115,4 @@ def table() -> None:
         ratios = [ratio for ratio, job, *_ in leads if job.kind in kinds]
         figures = [f"{figure(ratios):.2f}x" for figure in (geometric_mean, min)]
         row(" and ".join(kinds), f"{len(ratios):,}", *figures)
-    print("\nNot run:", ", ".join(path.name for path, jobs in planned.items() if not jobs))
+    print(f"\nNot run: {[path.name for path, jobs in planned.items() if not jobs]}")

@@ -62,10 +62,10 @@ def run_once(command: list[str]) -> tuple[float, str]:
 
 
 def fastest(arguments: Iterable[object], timeout: float | None = None, budget: float = 1) -> Run:
-    """The best of up to 9 runs: at least 2, and more while they fit in the budget of seconds."""
+    """The best of up to 9 runs: at least 3, and more while they fit in the budget of seconds."""
     command = [str(argument) for argument in arguments]
     times: list[float] = []
-    while len(times) < 2 or (len(times) < 9 and sum(times) < budget):
+    while len(times) < 3 or (len(times) < 9 and sum(times) < budget):
         limit = ["timeout", "--signal=KILL", str(timeout)] if timeout and not times else []
         seconds, output = run_once([*limit, *command])
         times.append(seconds)

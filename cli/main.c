@@ -1,8 +1,6 @@
 /* The vivace program. */
 #include <stdlib.h>
 
-#include <stddef.h>
-
 #include "companions.h"
 #include "dispatch.h"
 #include "heap.h"

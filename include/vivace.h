@@ -251,7 +251,8 @@ VIVACE_API vivace_status vivace_copy(vivace_universe *universe, vivace_universe 
                                      const vivace_rect *within);
 
 /* Whether the two have the same rule, and the same cells in the same place. Generation, comments
- * and options play no part. Each needs room for a copy of its cells. */
+ * and options play no part. A rule table that is too wild to load as a tree is the same only as a
+ * table with the same lines. Each needs room for a copy of its cells. */
 VIVACE_API vivace_status vivace_equal(vivace_universe *universe, vivace_universe *other,
                                       bool *equal);
 
@@ -298,7 +299,7 @@ VIVACE_API vivace_status vivace_advance_big(vivace_universe *universe,
                                             const vivace_int *generations);
 
 /* Says that the coming advances will add up to about this many generations, so that `auto` can
- * choose for them all. It changes no result. */
+ * choose for them all. It changes no result, and ends with the next load. */
 VIVACE_API void vivace_expect(vivace_universe *universe, double generations);
 
 /* Makes the advance, load or save in progress, or else the next one, return VIVACE_CANCELLED.

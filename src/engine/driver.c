@@ -178,7 +178,10 @@ static void note_generation(vv_driver *driver, journey *j) {
     vivace_int left;
     vv_run_left(&j->run, &left);
     vivace_int_subtract(&driver->pattern.generation, &j->target, &left);
+    double before = j->left;
     j->left = vv_int_to_double(&left);
+    double done = before - j->left; /* not a number where both are infinite */
+    driver->expected = driver->expected > done ? driver->expected - done : 0;
 }
 
 static vivace_status run_slice(vv_driver *driver, journey *j) {
@@ -230,7 +233,6 @@ vivace_status vv_driver_advance(vv_driver *driver, const vivace_int *generations
     vivace_int_add(&j.target, &driver->pattern.generation, generations);
     j.generations = j.left = vv_int_to_double(generations);
     VV_TRY(vv_driver_prepare(driver, j.left));
-    driver->expected = driver->expected > j.left ? driver->expected - j.left : 0;
     j.start = j.now = j.reported = vv_now();
     for (;;) {
         vv_rule_tree *tree = driver->pattern.rule.tree;

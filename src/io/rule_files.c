@@ -79,7 +79,7 @@ static vivace_status compile(vv_context *context, vv_rule_file *file, bool keep,
 /* Most files are read where they lie, in the source's buffer. Others are gathered in `whole`. */
 static vivace_status read_whole(vv_source *source, vv_buffer *whole, vv_text *text) {
     do {
-        VV_TRY(vv_source_fill(source, VV_SOURCE_CAPACITY));
+        VV_TRY(vv_source_fill(source, VV_SOURCE_CAPACITY - VV_LONGEST_CHARACTER));
         *text = source->text;
         if (source->ended && whole->size == 0)
             return VIVACE_OK;

@@ -83,9 +83,8 @@ static vivace_status produce_inflated(vv_source *source, char *to, size_t *size)
 }
 
 static vivace_status produce_decoded(vv_source *source, char *to, size_t *size) {
-    enum { LONGEST_CHARACTER = 4 };
     vv_source *inner = source->inner;
-    VV_TRY(refill(inner, LONGEST_CHARACTER));
+    VV_TRY(refill(inner, VV_LONGEST_CHARACTER));
     char *from = start_of(inner);
     size_t left = vv_text_size(inner->text);
     size_t room = *size;

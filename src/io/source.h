@@ -10,7 +10,12 @@
 
 #include "io/system.h"
 
-enum { VV_SOURCE_MARGIN = 64, VV_LOOKAHEAD = 16384, VV_SOURCE_CAPACITY = 1 << 16 };
+enum {
+    VV_SOURCE_MARGIN = 64,
+    VV_LONGEST_CHARACTER = 4,
+    VV_LOOKAHEAD = 16384,
+    VV_SOURCE_CAPACITY = 1 << 16
+};
 
 struct vv_rule;
 struct vv_blocks;
@@ -44,7 +49,8 @@ typedef struct vv_source {
 vivace_status vv_source_open(vv_source *source, vv_context *context, vv_input input);
 void vv_source_close(vv_source *source);
 
-/* Makes `text` hold `size` bytes, at most the capacity, or all that are left. It may move. */
+/* Makes `text` hold `size` bytes, or all that are left. It may move. The size must leave room in
+ * the capacity for the longest character. */
 vivace_status vv_source_fill(vv_source *source, size_t size);
 
 /* The line of `text.at`, counted from 1. LF, CRLF and CR each end a line. */

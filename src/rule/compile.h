@@ -1,7 +1,8 @@
 /* The choice between a tree, a forest and a sieve for a table.
  *
  * Each of these is quicker to walk than the next, but may take far longer to make, or be vast.
- * Loading tries for less time than a process takes to start, and a run that goes on pays for more.
+ * Loading tries for less time than a process takes to start, unless the table is too large for a
+ * sieve, and a run that goes on pays for more.
  * The work is counted, not timed, so the same table always loads the same way. */
 #pragma once
 

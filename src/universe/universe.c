@@ -57,6 +57,7 @@ vivace_status vv_universe_adopt(vivace_universe *universe, vv_pattern *pattern,
     vv_driver_drop(&universe->driver);
     vv_pattern_release(&universe->driver.pattern);
     universe->driver.pattern = *pattern;
+    universe->driver.expected = 0;
     note_rule(universe);
     return VIVACE_OK;
 }

@@ -156,3 +156,11 @@ def test_a_file_takes_over_a_common_name(vivace):
     resumed = vivace.json("run - -n 1", saved)
     assert (resumed["rule"], resumed["population"]) == ("Maze", 1)
     assert "rename" in vivace.refusal(1, "run - -n 1", pattern + frozen % 3)
+
+
+@pytest.mark.parametrize("place", range(65530, 65537))
+def test_a_long_utf16_rule_file_with_a_wide_character_at_the_end_of_a_buffer(vivace, place):
+    head = "@RULE Wide\n" + ("#" + "x" * 62 + "\n") * 1000
+    text = head.ljust(place, "#") + "\N{EM DASH}\n@TABLE\n" + painter(5)
+    Path("Wide.rule").write_text(text, encoding="utf-16")
+    assert vivace.output("run - -r Wide --rules . -n 1 -o -", b"A!").endswith(b"\nE!\n")

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -103,3 +104,8 @@ vivace.parse("9999999999999o!")
     done = run_capped([sys.executable, "-B", "-c", script], tmp_path)
     assert done.stdout == "116\n", done.stderr
     assert "the pattern is too large" in done.stderr
+
+
+def test_a_small_job_runs_with_a_small_heap():
+    command = ["prlimit", f"--data={3 << 20}", PROGRAM, "run", "xq4_153", "-n", "4", "--json"]
+    assert json.loads(subprocess.check_output(command))["population"] == 5
