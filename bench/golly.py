@@ -113,6 +113,6 @@ def table() -> None:
     heading("Their leads", "Run", "Jobs", "Geometric mean", "Least")
     for kinds in [*([kind] for kind in KINDS), ["short", "long"]]:
         ratios = [ratio for ratio, job, *_ in leads if job.kind in kinds]
-        figures = [f"{figure(ratios):.2f}x" for figure in (geometric_mean, min)]
+        figures = [f"{figure:.2f}x" for figure in (geometric_mean(ratios), min(ratios))]
         row(" and ".join(kinds), f"{len(ratios):,}", *figures)
     print(f"\nNot run: {[path.name for path, jobs in planned.items() if not jobs]}")
