@@ -55,5 +55,5 @@ SHAPES: dict[str, tuple[Callable[[], Path], int, list[str]]] = {
 def table() -> None:
     heading("Awkward shapes", "Job", "Generations", "bgolly ms", "vivace ms", "Lead")
     for name, (source, generations, algorithms) in SHAPES.items():
-        ratio, _, *times = lead(Job(source(), 0, generations, algorithms))
+        ratio, _, *times = lead(Job("long", source(), 0, generations, algorithms))
         row(name, f"{generations:,}", *map(milliseconds, times), f"{ratio:.1f}x")
